@@ -53,7 +53,7 @@ def _solve(study: Study, scale: float) -> Floats:
     beyond_first = np.eye(leaders)[1:] - np.eye(leaders)[0]
     sums = sparse.kron(sparse.csr_array(arrays.indicators[study.basis]), beyond_first, "csr")
     owned = sparse.csr_array(np.eye(actions)[arrays.owners.repeat(leaders)])
-    result = optimize.linprog(  # type: ignore[call-overload]
+    result = optimize.linprog(
         np.repeat([0.0, 1.0], [signals * leaders, actions]),
         A_ub=sparse.hstack([sparse.eye_array(signals * leaders), -owned]),
         b_ub=np.zeros(signals * leaders),

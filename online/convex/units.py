@@ -91,7 +91,7 @@ def _bend_and_steepness(losses: list[LinkLoss], dim: int) -> tuple[Floats, Float
     return bend, steepness
 
 
-def _rounded(sizes: Floats) -> Floats:
+def _rounded(sizes: Floats | np.float64) -> Floats:
     """To coarse powers of two: no digit is lost, and most steps can reuse the last's program."""
     known = np.where((sizes > 0) & (sizes < math.inf), sizes, 1.0)
     rounded: Floats = _STEP ** np.round(np.log(known) / math.log(_STEP))

@@ -268,7 +268,7 @@ def _dense_labels(table: Any) -> tuple[Matrix, Names]:
         labels = _in_order(set(cells))
         place = {label: code for code, label in enumerate(labels)}
         codes = np.array([place[cell] for cell in cells])
-    return csr_array(codes.reshape(values.shape), dtype=np.int32), labels
+    return csr_array(codes.reshape(len(values), values.shape[1]), dtype=np.int32), labels
 
 
 def _plain(label: Any) -> Hashable:

@@ -65,7 +65,7 @@ def best_order(concepts: ConceptClass, n: int, deadline: Deadline) -> tuple[Poin
         sets = np.ascontiguousarray(orders[chosen].transpose(0, 2, 1))
         missing = count_missing(program, None, sets)
         if missing.min() < least:
-            least, best = missing.min(), sets[missing.argmin()]
+            least, best = int(missing.min()), sets[missing.argmin()]
     return _ranked(concepts, best)
 
 

@@ -32,7 +32,7 @@ def all_points_alike(matrix: Matrix, holders: Indices) -> bool:
     rng = np.random.default_rng(0)  # a few random symmetries usually generate all the others
     while len(orbit) < len(holders) and len(maps) < _MAPS:
         target = rng.choice([point for point in range(len(holders)) if point not in orbit])
-        attempts = _maps(matrix, _mark(matrix, plain, 0), _mark(matrix, plain, target))
+        attempts = _maps(matrix, _mark(matrix, plain, 0), _mark(matrix, plain, int(target)))
         found = next((image for image in islice(attempts, _STEPS) if image is not None), None)
         if found is None:
             return False
