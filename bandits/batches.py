@@ -49,7 +49,7 @@ class Plan:
             report(self._progress(players[place], done[place]))
             yield place, log
 
-    def _batches(self, players: Sequence[Player], length: int) -> Iterator["Batch"]:
+    def _batches(self, players: Sequence[Player], length: int) -> Iterator[Batch]:
         """The players take turns, so that a time limit leaves each about as many runs.
 
         A player's cuts depend on the problem alone, so that its sums are rounded alike on any

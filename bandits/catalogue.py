@@ -4,18 +4,19 @@ import inspect
 import math
 import pkgutil
 import sys
+from annotationlib import Format
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from shatter.errors import InputError, look_up, one_or_more, quoted
 
 if TYPE_CHECKING:
     from shatter.formulas.parser import Argument, Call
 
-Maker: TypeAlias = Callable[..., Any]
-PolicyLike: TypeAlias = str | Maker
+type Maker = Callable[..., Any]
+type PolicyLike = str | Maker
 
 # Named by import string, so that the help text can list them without loading the compiler.
 POLICIES = {
@@ -106,10 +107,15 @@ def policy_label(maker: Maker) -> str:
     return _NAMES.get(f"{maker.__module__}:{name}", name)
 
 
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    """With annotations left unevaluated: a user's may name what only a type checker imports."""
+    return inspect.signature(function, annotation_format=Format.STRING)
+
+
 def wanted_by(maker: Maker) -> list[str]:
     """The names of the parameters that a maker has left open, in order."""
     try:
-        names = inspect.signature(maker).parameters
+        names = signature_of(maker).parameters
     except ValueError:  # a built-in type
         return []
     return [name for name in names if name not in getattr(maker, "keywords", {})]
@@ -124,13 +130,13 @@ def build(maker: Maker, arms: int, **offered: object) -> Any:
     given = {name: value for name, value in offered.items() if name in wanted}
     first = () if wanted[:1] == ["game"] else (arms,)
     try:
-        inspect.signature(maker).bind(*first, **given)
+        signature_of(maker).bind(*first, **given)
     except (TypeError, ValueError) as error:
         raise InputError(f"{policy_label(maker)} cannot be made for these arms: {error}") from None
     return maker(*first, **given)
 
 
-def _settings(maker: Maker, call: "Call") -> dict[str, object]:
+def _settings(maker: Maker, call: Call) -> dict[str, object]:
     known = [name for name in wanted_by(maker) if name not in _SUPPLIED]
     given = [*zip(known, call.arguments), *call.keywords]
     settings = {name: _plain(value) for name, value in given}
@@ -140,7 +146,7 @@ def _settings(maker: Maker, call: "Call") -> dict[str, object]:
     return settings
 
 
-def _plain(value: "Argument") -> object:
+def _plain(value: Argument) -> object:
     """A number, or a word. The policy refuses whatever else it is given."""
     if not isinstance(value, Fraction):
         return getattr(value, "name", value)

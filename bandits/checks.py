@@ -5,14 +5,14 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shatter.errors import InputError, counted, quoted, whole_number
 
-Numbers: TypeAlias = ArrayLike | Sequence[Fraction]
+type Numbers = ArrayLike | Sequence[Fraction]
 
 MAX_ARMS = 100_000
 MAX_HORIZON = 10**12
@@ -36,7 +36,7 @@ def as_float(value: Any) -> float:
     """A number of any type as a float, and NaN for anything else, text included."""
     try:
         return math.nan if isinstance(value, str | bytes) else float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return math.nan
 
 
@@ -150,7 +150,7 @@ def _array(values: object, dimensions: int, rule: str) -> NDArray[np.float64]:
         numbers = np.array(values, dtype=np.float64, order="C")
     except OverflowError:
         raise InputError(f"{rule}, each at most {MAX_REWARD:g} in size") from None
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(rule) from None
     if numbers.ndim != dimensions or not numbers.size:
         raise InputError(rule)

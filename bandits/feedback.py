@@ -10,7 +10,7 @@ from shatter.errors import InputError, counted, quoted
 from shatter.io.graphs import GraphFile, GraphLike, as_graph
 
 
-def graph_on_arms(graph: "GraphLike | str", arms: Sequence[str]) -> tuple[GraphFile, list[str]]:
+def graph_on_arms(graph: GraphLike | str, arms: Sequence[str]) -> tuple[GraphFile, list[str]]:
     """The graph on the arms' numbers, and the name of each arm's vertex. `arms` are their names.
 
     Vertices go to the arms of the same names if they can. Otherwise numbered vertices are taken in
@@ -39,7 +39,7 @@ def graph_on_arms(graph: "GraphLike | str", arms: Sequence[str]) -> tuple[GraphF
     return numbered, [names[place] for place in order]
 
 
-def numbered_graph(graph: "GraphLike | str | None", arms: int) -> GraphFile:
+def numbered_graph(graph: GraphLike | str | None, arms: int) -> GraphFile:
     """The graph with the arms' numbers for names. None stands for bandit feedback."""
     if graph is None:
         return GraphFile.from_arcs(range(arms), range(arms), range(arms))

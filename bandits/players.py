@@ -1,6 +1,5 @@
 """A policy made ready for one environment, or refused by it."""
 
-import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -8,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bandits.catalogue import IDENTIFIERS, Maker, build, policy_label, wanted_by
+from bandits.catalogue import IDENTIFIERS, Maker, build, policy_label, signature_of, wanted_by
 from bandits.checks import checked_arms, reward_interval
 from bandits.environments.base import ANY_REWARD, Environment, Feedback, Needs
 from bandits.environments.own import PlainWorld
@@ -49,7 +48,7 @@ class Player:
     def tuning(self) -> Mapping[str, float]:
         return self.model.tuning if self.model else {}
 
-    def plain_rule(self, stream: Stream) -> "PlainRule":
+    def plain_rule(self, stream: Stream) -> PlainRule:
         """The policy for one run that Python steps through."""
         if self.model is not None:
             return PlainRule(self.model.reseeded(stream), self)
@@ -110,7 +109,7 @@ def _objection(made: Any, environment: Environment) -> str | None:
 def _needs(made: Any, wants_game: bool) -> Needs:
     if isinstance(made, Policy):
         return Needs(made.feedback, made.contextual, made.relative and _is_compiled(made))
-    parameters = inspect.signature(made.select).parameters.values()
+    parameters = signature_of(made.select).parameters.values()
     context = any(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters)
     return Needs(Feedback.SIGNAL if wants_game else Feedback.WHATEVER, context, relative=False)
 

@@ -3,15 +3,15 @@
 Each is a NamedTuple with `compiled_methods`, so the loop is compiled for each pair that meets.
 """
 
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shatter.compiled.random import Stream
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.int64]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int64]
 
 WAITING = -1
 """What `select` returns, having drawn nothing, when it needs a solver's result from Python."""

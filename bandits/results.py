@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from bandits.bounds import Bound, lai_robbins
 from bandits.environments.base import Environment
@@ -62,10 +62,7 @@ class Labelled(Protocol):
     def policy(self) -> str: ...
 
 
-R = TypeVar("R", bound=Labelled)
-
-
-class ByPolicy(Generic[R]):
+class ByPolicy[R: Labelled]:
     """A result for each policy, found by its place or by its label."""
 
     outcomes: tuple[R, ...]

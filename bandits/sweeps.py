@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, TypeAlias, cast
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from bandits.simulation import simulate
 from shatter.errors import InputError, of_kind, one_or_more
 from shatter.runtime import Deadline, Seed, generator
 
-Family: TypeAlias = Callable[[Any], EnvironmentLike | Sequence[EnvironmentLike]]
+type Family = Callable[[Any], EnvironmentLike | Sequence[EnvironmentLike]]
 
 
 class Series(ABC):

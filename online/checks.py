@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping
 from numbers import Real
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from shatter.errors import InputError, counted, quoted
 from shatter.io import tables
 
-Floats: TypeAlias = NDArray[np.float64]
-Integers: TypeAlias = NDArray[np.int64]
+type Floats = NDArray[np.float64]
+type Integers = NDArray[np.int64]
 
 # An update multiplies a few inputs together and squares the result. This keeps that finite.
 LARGEST = 1e30
@@ -35,7 +34,7 @@ def as_floats(values: ArrayLike, what: str) -> Floats:
         return tables.read_floats(values, tables.Purpose("feature")).values
     try:
         return np.ascontiguousarray(values, np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InputError(f"{what} must be real numbers, in rows of equal length") from None
 
 
@@ -87,7 +86,7 @@ def place_of(point: Hashable, places: Mapping[Hashable, int]) -> int:
     """The column of a finite class that has this name."""
     try:
         return places[point]
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise InputError(f"the class has no point {quoted(point)}") from None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from matplotlib import pyplot
@@ -18,8 +18,6 @@ from online.convex.regret import Regret
 from online.multiclass.classification import Classification
 from shatter.errors import of_kind
 from shatter.plots.style import BLUE, COLOURS, GREY, INK, RED, axes, literal
-
-R = TypeVar("R")
 
 _POINTS = 2000
 
@@ -108,7 +106,7 @@ def plot_comparisons(rows: Mapping[str, Sequence[Comparison]]) -> Figure:
     return figure
 
 
-def _several(results: R | Sequence[R], kind: type[R], wanted: str) -> list[R]:
+def _several[R](results: R | Sequence[R], kind: type[R], wanted: str) -> list[R]:
     several: Any = results if isinstance(results, list | tuple) and results else [results]
     return [of_kind(result, kind, wanted) for result in several]
 

@@ -19,7 +19,6 @@ array([0.75, 0.25])
 """
 
 import math
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +26,7 @@ from numpy.typing import NDArray
 from shatter.compiled.jit import inline, step
 from shatter.compiled.random import Stream, pick, uniform
 
-Weights: TypeAlias = NDArray[np.float64]
+type Weights = NDArray[np.float64]
 
 _PLAIN, _LOG = 0, 1
 _MAX_WEAR = 2.0**16  # keeps the total to ten digits, and stops it sinking towards underflow

@@ -4,9 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from numbers import Integral
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class InputError(ValueError):
@@ -36,7 +34,7 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def look_up(catalogue: Mapping[str, T], name: str, what: str) -> T:
+def look_up[T](catalogue: Mapping[str, T], name: str, what: str) -> T:
     """The entry of a catalogue under a name as a person types it."""
     of_kind(name, str, f"the {what}'s name")
     key = name.strip().lower().replace("_", "-").replace(" ", "-")
@@ -72,7 +70,7 @@ def whole_number(value: object, what: str, least: int = 0, most: int | None = No
     return number
 
 
-def of_kind(value: T, kind: Any, wanted: str) -> T:
+def of_kind[T](value: T, kind: Any, wanted: str) -> T:
     """Check an argument's type. `kind` is anything that `isinstance` takes.
 
     >>> of_kind([3], str, "a name")

@@ -1,16 +1,14 @@
 """The base of every result that is a quantity between two bounds."""
 
-from typing import TYPE_CHECKING, Generic, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Literal
 
 from shatter.errors import UndecidedError
 
-N = TypeVar("N", covariant=True)
-
-Basis: TypeAlias = Literal["proved", "exhaustive", "cited"]
+type Basis = Literal["proved", "exhaustive", "cited"]
 """What a bound rests on: `verify` checks it, a complete search found it, or a theorem states it."""
 
 
-class Interval(Generic[N]):
+class Interval[N]:
     """A quantity from `lower` to `upper`. Both bounds are true whenever the work stops.
 
     A subclass supplies the bounds, the basis of each, and `stopped`, as fields or as properties.

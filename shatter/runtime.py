@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
 from numbers import Real
 from threading import Event, RLock, Thread
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING
 
 from shatter.errors import InputError, quoted, whole_number
 
@@ -18,10 +18,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-T = TypeVar("T")
-R = TypeVar("R")
-Seed: TypeAlias = "int | np.random.SeedSequence | np.random.Generator | None"
-StopFlag: TypeAlias = "NDArray[np.uint8]"
+type Seed = int | np.random.SeedSequence | np.random.Generator | None
+type StopFlag = NDArray[np.uint8]
 
 ABANDONED = "abandoned"
 """The name of a thread whose result nobody waits for any more."""
@@ -29,7 +27,7 @@ ABANDONED = "abandoned"
 _POLL_SECONDS = 0.05
 _interrupt = Event()
 _one_at_a_time = RLock()
-_deadlines: "weakref.WeakSet[Deadline]" = weakref.WeakSet()
+_deadlines: weakref.WeakSet[Deadline] = weakref.WeakSet()
 _listeners: list[Callable[[str], None]] = []
 _notices: list[str] = []
 
@@ -120,11 +118,11 @@ class Deadline:
         if self.expired:
             raise TimeoutError(self.reason)
 
-    def within(self, seconds: float) -> "Deadline":
+    def within(self, seconds: float) -> Deadline:
         """A deadline for one step, never later than this one."""
         return Deadline(min(seconds, self.remaining))
 
-    def watch(
+    def watch[R](
         self,
         work: Callable[[], R],
         stop: Callable[[], object],
@@ -145,7 +143,7 @@ class Deadline:
                     wait([future], _POLL_SECONDS)
             return future.result()
 
-    def wait_for(self, work: Callable[[], R]) -> R:
+    def wait_for[R](self, work: Callable[[], R]) -> R:
         """Run native work that cannot be told to stop, and raise TimeoutError at the deadline.
 
         The work is then left to end by itself, so it must change nothing that is still in use.
@@ -171,7 +169,7 @@ class Deadline:
                 thread.name = ABANDONED
         return future.result()
 
-    def run(self, work: Callable[[StopFlag], R], status: Callable[[], str] | None = None) -> R:
+    def run[R](self, work: Callable[[StopFlag], R], status: Callable[[], str] | None = None) -> R:
         """Run compiled work that polls the flag it is given with `compiled.bits.stopped`."""
         import numpy as np
 
@@ -238,13 +236,13 @@ def report(progress: str) -> None:
             listener(next(iter(_notices), progress))
 
 
-def generator(rng: Seed) -> "np.random.Generator":
+def generator(rng: Seed) -> np.random.Generator:
     """The random numbers that an `rng=` argument stands for."""
     import numpy as np
 
     try:
         return np.random.default_rng(rng)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"rng is a seed from 0 or a NumPy Generator, not {quoted(rng)}") from None
 
 
@@ -266,7 +264,7 @@ def worker_count(jobs: int) -> int:
     return int(joblib.cpu_count())
 
 
-def parallel_map(
+def parallel_map[T, R](
     function: Callable[[T], R],
     items: Iterable[T],
     *,
@@ -304,7 +302,7 @@ def _connect(address: str) -> Iterator[None]:
         raise InputError("a cluster needs Dask: install Shatter with its `cluster` extra") from None
     try:
         client = Client(address, timeout=5)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"no Dask scheduler answers at {address}") from None
     with client:
         if not client.nthreads():

@@ -78,7 +78,7 @@ def _excess(regret: float, bound: float) -> str:
 
 
 def _intervals(
-    found: "Commitment", time_limit: float | None
+    found: Commitment, time_limit: float | None
 ) -> tuple[dict[str, float | None] | None, list[str]]:
     """Interval intersection on the same arms, if they are Bernoulli: as data, and in words."""
     from bandits import bounds

@@ -65,7 +65,7 @@ def identify(
     return reply(json, data, _lines(found, trial.runs), status)
 
 
-def _data(finding: "Finding") -> dict[str, object]:
+def _data(finding: Finding) -> dict[str, object]:
     from bandits.results import known
 
     return {
@@ -80,7 +80,7 @@ def _data(finding: "Finding") -> dict[str, object]:
     }
 
 
-def _lines(found: "Identification", runs: int) -> Iterator[str]:
+def _lines(found: Identification, runs: int) -> Iterator[str]:
     from bandits.cli import regret_text as words
     from bandits.results import amount, estimate
 
@@ -102,7 +102,7 @@ def _lines(found: "Identification", runs: int) -> Iterator[str]:
     yield from ("", *words.reading_lines(found.environment))
 
 
-def _promise(finding: "Finding") -> str:
+def _promise(finding: Finding) -> str:
     if finding.guarantee is None:
         return "no guarantee"
     passed = ", which these runs exceed" * (finding.error > finding.guarantee)

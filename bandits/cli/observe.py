@@ -137,7 +137,7 @@ def _find(graph: GraphFile, keys: list[str], deadline: Deadline) -> dict[str, Op
     return {key: found[key] for key in _NUMBERS if key in found}
 
 
-def _estimator(graph: GraphFile, pair: tuple[str, str]) -> "GraphEstimator":
+def _estimator(graph: GraphFile, pair: tuple[str, str]) -> GraphEstimator:
     from bandits.games import graph_estimator
 
     by_text: dict[str, Hashable] = {str(name): name for name in graph.names}

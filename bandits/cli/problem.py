@@ -76,13 +76,13 @@ class RandomArms:
     sigma: NumberList = ""
     losses: bool = False
 
-    def with_means(self, means: list[Fraction]) -> "Arms":
+    def with_means(self, means: list[Fraction]) -> Arms:
         if (sigmas := self.sigmas) is not None:
             return bandits.Gaussian(means, sigmas, losses=self.losses)
         law = bandits.Beta if self.distribution == "beta" else bandits.Bernoulli
         return law(means, losses=self.losses)
 
-    def at_gap(self, gap: float) -> "Arms":
+    def at_gap(self, gap: float) -> Arms:
         """The best mean stays, and the others move in step until the nearest is `gap` from it."""
         sign, width = -1 if self.losses else 1, Fraction(repr(gap))
         if gap < 0:
@@ -154,7 +154,7 @@ class Problem(RandomArms):
     undirected: bool = False
     layout: Table = AS_FOUND
 
-    def environment(self, graph: str | None, game: str | None) -> "Environment":
+    def environment(self, graph: str | None, game: str | None) -> Environment:
         self.check(graph, game)
         if not game:
             return self.under(self._arms(), graph)
@@ -182,20 +182,20 @@ class Problem(RandomArms):
         if not (self._has_table or graph or game):
             self.layout.refuse("is for a file")
 
-    def game(self, source: str) -> "GameFile":
+    def game(self, source: str) -> GameFile:
         from bandits.cli.game import load_game
 
         layout = AS_FOUND if self._has_table else self.layout
         return load_game(source, self.feedback, self.k, self.cost, layout)
 
-    def on_outcomes(self, game: "Game") -> "Environment":
+    def on_outcomes(self, game: Game) -> Environment:
         if not self.outcomes:
             raise InputError("give --outcomes: a probability for each outcome, or a file of them")
         if self._has_table:
             return bandits.read_outcomes(self.outcomes, game, **vars(self.layout))
         return bandits.RandomOutcomes(game, parse_numbers(self.outcomes, "--outcomes"))
 
-    def under(self, arms: "Arms", graph: str | None) -> "Arms":
+    def under(self, arms: Arms, graph: str | None) -> Arms:
         if graph is None:
             return arms
         layout = AS_FOUND if self._has_table else self.layout
@@ -212,7 +212,7 @@ class Problem(RandomArms):
         is_file = is_file or (0 < len(text) < 250 and Path(text).is_file())
         return bool(self.table or self.phases or self.arms or is_file)
 
-    def _arms(self) -> "Arms":
+    def _arms(self) -> Arms:
         from bandits.checks import noise_scale
 
         layout = vars(self.layout)

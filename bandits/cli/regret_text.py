@@ -71,7 +71,7 @@ def runs_text(runs: int, stopped: str | None) -> str:
     return "the finished runs" if stopped else counted(runs, "run")
 
 
-def pull_lines(environment: Environment, outcomes: Sequence["Outcome | Finding"]) -> Iterator[str]:
+def pull_lines(environment: Environment, outcomes: Sequence[Outcome | Finding]) -> Iterator[str]:
     """With many arms, the best few by mean, which is where a good policy's pulls go."""
     shown = sorted(environment.gaps.argsort(kind="stable")[:_ARMS_SHOWN].tolist())
     rest = f" (the best {len(shown)} of {environment.arms:,})" * (len(shown) < environment.arms)

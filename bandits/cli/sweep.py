@@ -114,7 +114,7 @@ def _gap_families(problem: Problem, graphs: Repeated, games: Repeated) -> dict[s
 
 
 def _lines(
-    found: Mapping[str | None, Sequence["Series"]],
+    found: Mapping[str | None, Sequence[Series]],
     families: Mapping[str | None, Any],
     kind: str,
     last: Any,
@@ -141,7 +141,7 @@ def _lines(
             yield from words.reading_lines(example)
 
 
-def _export(path: Any, kind: str, every: Sequence[tuple[str | None, "Series"]]) -> None:
+def _export(path: Any, kind: str, every: Sequence[tuple[str | None, Series]]) -> None:
     from bandits.results import known
     from shatter.io.writing import write_csv
 

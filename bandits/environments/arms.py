@@ -53,7 +53,7 @@ class Arms(Environment):
             raise InputError(f"there are {self.arms:,} arms but {counted(len(self.names), 'name')}")
         self._named = names is not None
 
-    def under(self, graph: "GraphLike | str") -> Self:
+    def under(self, graph: "GraphLike | str") -> Self:  # noqa: UP037
         """These arms under a feedback graph: a networkx graph, a file, or a graph's name.
 
         An arc a → b means that pulling a reveals the reward of b.
@@ -79,7 +79,7 @@ class Arms(Environment):
     def sigmas(self) -> Floats:
         return self.noise.sigmas.copy() if isinstance(self.noise, worlds.Bells) else super().sigmas
 
-    def game(self) -> "Game | None":
+    def game(self) -> "Game | None":  # noqa: UP037
         return self._game
 
     def objection(self, feedback: Feedback) -> str | None:
@@ -140,7 +140,7 @@ class Arms(Environment):
         return f"σ = {listed(sigmas if len(set(sigmas)) > 1 else sigmas[:1], 8)}"
 
     @cached_property
-    def _game(self) -> "Game | None":
+    def _game(self) -> Game | None:
         from bandits.games.from_graph import MAX_VERTICES, observation_game
 
         if self.graph is None or not self.binary or self.arms > MAX_VERTICES:

@@ -58,7 +58,7 @@ class Environment(ABC):
     """How far each arm falls short of the best, on average."""
     rounds: int | None = None
     """The most rounds that can be played, if there is a limit. It is the default horizon."""
-    graph: "GraphFile | None" = None
+    graph: GraphFile | None = None
     """The feedback graph, on the arms' numbers."""
     stochastic = False
     """Whether the rounds are independent draws from one distribution."""
@@ -86,7 +86,7 @@ class Environment(ABC):
         """What a policy may be told in advance, by parameter name: never the means."""
         return {"graph": self.graph}
 
-    def game(self) -> "Game | None":
+    def game(self) -> "Game | None":  # noqa: UP037
         """The partial-monitoring game that this can be played as, if there is one."""
         return None
 

@@ -1,7 +1,7 @@
 """Linear bandits: an arm is a vector x, and pays x·θ plus Gaussian noise."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,7 +22,7 @@ from bandits.environments.own import PlainWorld
 from bandits.protocols import Floats, World
 from shatter.errors import InputError, counted
 
-ArmsOfRound: TypeAlias = Callable[[int, np.random.Generator], ArrayLike]
+type ArmsOfRound = Callable[[int, np.random.Generator], ArrayLike]
 
 
 class Extent(NamedTuple):

@@ -3,7 +3,7 @@
 import math
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Pulled(Protocol):
         """The reward, or a game's signal, and the regret of this round."""
 
 
-EnvironmentLike: TypeAlias = Environment | Pulled
+type EnvironmentLike = Environment | Pulled
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class PlainWorld:
     source: Any
     rng: np.random.Generator | None = None
 
-    def copy(self, seed: Stream) -> "PlainWorld":
+    def copy(self, seed: Stream) -> PlainWorld:
         return PlainWorld(deepcopy(self.source), np.random.default_rng(seed))
 
     def pose(self, rule: Any, time: int) -> None:
@@ -83,7 +83,7 @@ class OwnEnvironment(Environment):
     def facts(self) -> dict[str, object]:
         return {**super().facts(), **self._stated}
 
-    def game(self) -> "Game | None":
+    def game(self) -> Game | None:
         return getattr(self.source, "game", None)
 
     def objection(self, feedback: Feedback) -> str | None:

@@ -9,7 +9,7 @@ view, or on multipliers that rule one out, in integers.
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from operator import itemgetter, mul
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 from shatter.exact.matrices import Matrix, integral, transpose
 from shatter.runtime import Deadline
@@ -18,8 +18,8 @@ from shatter.solvers.linear import Solution, solve_nonnegative
 if TYPE_CHECKING:
     from bandits.games.guesses import Guesser
 
-Status: TypeAlias = Literal["pareto", "degenerate", "dominated"]
-View: TypeAlias = Sequence[int]
+type Status = Literal["pareto", "degenerate", "dominated"]
+type View = Sequence[int]
 
 _RIVALS_AT_ONCE = 3
 _FEW_OUTCOMES = 10
@@ -88,7 +88,7 @@ class Cells:
         return tuple(c for c in tied if self._in_line(a, b, c))
 
     @cached_property
-    def _guesser(self) -> "Guesser":
+    def _guesser(self) -> Guesser:
         from bandits.games.guesses import Guesser
 
         return Guesser(self._loss)

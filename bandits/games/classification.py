@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from math import comb
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from bandits.games.cells import Cells, Status
 from bandits.games.estimators import Estimator, Obstacle, Signals
@@ -12,7 +12,7 @@ from bandits.games.game import Game, Observability
 from shatter.errors import InputError, UndecidedError, counted, listed, of_kind
 from shatter.runtime import Deadline, report
 
-Kind: TypeAlias = Literal["trivial", "easy", "hard", "hopeless", "unknown"]
+type Kind = Literal["trivial", "easy", "hard", "hopeless", "unknown"]
 
 REGRET: dict[Kind, str] = {"trivial": "0", "easy": "√T", "hard": "T^(2/3)", "hopeless": "T"}
 # The pair of neighbours that is hardest to observe sets the class.

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeAlias
 
 from bandits.games.game import Game
 from shatter.errors import InputError
@@ -13,7 +12,7 @@ from shatter.exact.matrices import Number, common_denominator, dot, echelon, sol
 MAX_SYSTEM = 20_000_000
 """The most outcomes × signals in a linear system."""
 
-Signal: TypeAlias = tuple[int, str]
+type Signal = tuple[int, str]
 """An action, and a symbol that it can show."""
 
 

@@ -27,7 +27,7 @@ def check_exportable(vertices: int) -> None:
         )
 
 
-def graph_game(graph: "nx.Graph[Any]") -> Game:
+def graph_game(graph: "nx.Graph[Any]") -> Game:  # noqa: UP037
     """The loss and feedback matrices of a feedback graph; an undirected edge is two arcs.
 
     An outcome is named by its losses, in the order of the vertices. A signal is the outcome
@@ -84,7 +84,7 @@ class GraphEstimator:
         )
 
 
-def graph_estimator(graph: "nx.Graph[Any]", a: Hashable, b: Hashable) -> GraphEstimator:
+def graph_estimator(graph: "nx.Graph[Any]", a: Hashable, b: Hashable) -> GraphEstimator:  # noqa: UP037
     """The estimator of y_a − y_b, for a graph of any size: local if there is a local one.
 
     A sum of functions of the signals depends on y_a only if some signal in it holds y_a. So the
@@ -108,7 +108,7 @@ def graph_estimator(graph: "nx.Graph[Any]", a: Hashable, b: Hashable) -> GraphEs
     return GraphEstimator((a, b), "local" if set(observers) <= {a, b} else "global", observers)
 
 
-def _as_networkx(graph: "nx.Graph[Any]") -> "nx.Graph[Any]":
+def _as_networkx(graph: nx.Graph[Any]) -> nx.Graph[Any]:
     import networkx as nx
 
     return of_kind(graph, nx.Graph, "a networkx graph")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Integral, Number
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from shatter.errors import InputError, counted, listed, quoted, whole_number
 from shatter.exact.numbers import number_text, parse_number, to_fraction
@@ -14,7 +14,7 @@ from shatter.io.formats.arrays import from_frame, is_frame
 from shatter.io.source import PathLike
 from shatter.io.tables import Purpose, find_table
 
-Observability: TypeAlias = Literal["local", "global", "none"]
+type Observability = Literal["local", "global", "none"]
 
 MAX_ACTIONS, MAX_OUTCOMES, MAX_ENTRIES = 500, 4096, 100_000
 NO_FEEDBACK = "-"

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from inspect import signature
 from operator import eq
-from typing import TypeAlias
 
 from bandits.games.from_graph import MAX_VERTICES, observation_game
 from bandits.games.game import NO_FEEDBACK, Game
 from shatter.errors import InputError, look_up, whole_number
 from shatter.exact.numbers import to_fraction
 
-Cost: TypeAlias = Fraction | float | str
+type Cost = Fraction | float | str
 
 MAX_SIZE = 300
 _BLIND = [NO_FEEDBACK, NO_FEEDBACK]

@@ -109,7 +109,7 @@ class Planner:
         return spread
 
     @cached_property
-    def _program(self) -> "_Program":
+    def _program(self) -> _Program:
         return _Program(self._study)
 
 

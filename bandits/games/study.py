@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +18,8 @@ from shatter.solvers.linear import Solution, solve_nonnegative
 
 MAX_ACTIONS = 64
 
-Distribution: TypeAlias = list[Fraction]
-Floats: TypeAlias = NDArray[np.float64]
+type Distribution = list[Fraction]
+type Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)

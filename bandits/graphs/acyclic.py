@@ -53,7 +53,7 @@ class _Digraph:
         self._changed = list(outs)
 
     @classmethod
-    def of(cls, graph: GraphFile) -> "_Digraph":
+    def of(cls, graph: GraphFile) -> _Digraph:
         tails, heads = graph.proper_arcs()
         sides = grouped(tails, heads), grouped(heads, tails)
         return cls(*({v: side.get(v, set()) for v in range(len(graph.names))} for side in sides))

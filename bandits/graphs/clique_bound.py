@@ -6,7 +6,7 @@ from Li and Quan, An efficient branch-and-bound algorithm based on MaxSAT for th
 problem, 2010. Sets of vertices are rows of 64-bit words.
 """
 
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from shatter.compiled.bits import lowest_bit
 from shatter.compiled.jit import inline, step
 from shatter.io.graph import Indices
 
-Bits: TypeAlias = NDArray[np.uint64]
+type Bits = NDArray[np.uint64]
 ONE = np.uint64(1)
 ZERO = cast(int, np.int64(0))  # given a literal, numba would compile each callee once more
 
@@ -41,7 +41,7 @@ class Partition(NamedTuple):
     visited: Indices
 
     @classmethod
-    def for_graph(cls, size: int, words: int) -> "Partition":
+    def for_graph(cls, size: int, words: int) -> Partition:
         return cls(*np.zeros((3, words), np.uint64), *np.zeros((8, size + 2), np.int64))
 
 

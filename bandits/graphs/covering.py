@@ -24,7 +24,7 @@ class Covering:
         self._smaller_sets, self._rarer_elements = set(sets), set(holders)
 
     @classmethod
-    def of_pairs(cls, sets: Indices, elements: Indices) -> "Covering":
+    def of_pairs(cls, sets: Indices, elements: Indices) -> Covering:
         return cls(grouped(sets, elements), grouped(elements, sets))
 
     def smallest(self, deadline: Deadline, known: float = math.inf) -> tuple[set[int], int]:
@@ -87,7 +87,7 @@ class Covering:
     def _implied_by(self, element: int) -> set[int]:
         return _supersets(element, self.holders, self.sets) if element in self.holders else set()
 
-    def _parts(self) -> list["_Part"]:
+    def _parts(self) -> list[_Part]:
         parts, seen = [], set()
         for root in self.sets:
             if root in seen or not self.sets[root]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +16,7 @@ from shatter.exact import matrices
 from shatter.io.graphs import GraphLike, as_graph
 from shatter.runtime import Deadline, report
 
-Weights: TypeAlias = dict[int, Fraction]
+type Weights = dict[int, Fraction]
 
 _TOLERANCE = 1e-7
 _GRID = 720_720 * 2**10  # a multiple of every small denominator, so that those survive rounding

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import chain, pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from shatter.io.graph import Indices
 
-Sets: TypeAlias = dict[int, set[int]]
+type Sets = dict[int, set[int]]
 
 
 class Packed(NamedTuple):
@@ -22,7 +22,7 @@ class Packed(NamedTuple):
         """The set that each entry of `items` belongs to."""
         return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
 
-    def transposed(self) -> "Packed":
+    def transposed(self) -> Packed:
         """For each item, the sets that hold it."""
         starts = np.concatenate([[0], np.cumsum(np.bincount(self.items))])
         return Packed(starts, _sorted_pairs(self.items, self.owners)[1])

@@ -81,7 +81,7 @@ def _pieces(graph: Sets) -> list[Sets]:
     return [{v: graph[v] for v in piece} for piece in sorted(components(graph), key=len)]
 
 
-def _on_bits(graph: Packed) -> "IndependentSearch":
+def _on_bits(graph: Packed) -> IndependentSearch:
     from bandits.graphs.independent_search import IndependentSearch
 
     return IndependentSearch(graph)
@@ -161,7 +161,7 @@ class _Part:
         return pack(self.graph, list(self.graph))
 
     @cached_property
-    def _bits(self) -> "IndependentSearch":
+    def _bits(self) -> IndependentSearch:
         return _on_bits(self._packed)
 
     def _offer(self, places: list[int]) -> None:
@@ -182,7 +182,7 @@ class _Part:
         while self._wants(deadline):
             self._beat(self._bits, self.upper - 1 - self.gap // 10, deadline)
 
-    def _beat(self, search: "IndependentSearch", size: int, deadline: Deadline) -> None:
+    def _beat(self, search: IndependentSearch, size: int, deadline: Deadline) -> None:
         found, complete = search.beat(size, deadline)
         self._offer(found.tolist())
         if complete:

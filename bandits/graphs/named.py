@@ -60,7 +60,7 @@ GRAPHS = {
 _NAME_AND_SIZE = re.compile(r"([a-z][a-z _-]*)(?::\s*(\d{1,9})|\(\s*(\d{1,9})\s*\))?", re.I)
 
 
-def named_graph(name: str, size: int | None = None) -> "nx.Graph[Any]":
+def named_graph(name: str, size: int | None = None) -> "nx.Graph[Any]":  # noqa: UP037
     """A graph of GRAPHS, as a DiGraph on the actions 0, …, size − 1.
 
     >>> list(named_graph("revealing-action", 3).edges)

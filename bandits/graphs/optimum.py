@@ -4,19 +4,17 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from shatter.errors import listed
 from shatter.interval import Basis, Interval
 from shatter.runtime import Deadline, report
 
-N = TypeVar("N", int, Fraction)
-
 DEFAULT_TIME_LIMIT = 10.0
 
 
 @dataclass(frozen=True, repr=False)
-class Optimum(Interval[N]):
+class Optimum[N: (int, Fraction)](Interval[N]):
     """The witness attains one bound. The other rests on counting, or on a complete search."""
 
     name: str

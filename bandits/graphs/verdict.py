@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shatter.io.graphs import GraphFile, GraphLike, as_graph
 
-Kind: TypeAlias = Literal["strong", "weak", "none"]
+type Kind = Literal["strong", "weak", "none"]
 
 UNOBSERVED, WEAK, STRONG = range(3)
 KINDS: tuple[Kind, ...] = ("none", "weak", "strong")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,9 +16,9 @@ from shatter.errors import InputError, listed, of_kind
 from shatter.exact.matrices import dot
 from shatter.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SKY, axes, literal
 
-Distribution: TypeAlias = tuple[Fraction, ...]
-Corners: TypeAlias = dict[int, list[Distribution]]
-Style: TypeAlias = dict[str, Any]
+type Distribution = tuple[Fraction, ...]
+type Corners = dict[int, list[Distribution]]
+type Style = dict[str, Any]
 
 _FILLS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
 _BORDERS: dict[str, Style] = {

@@ -1,11 +1,9 @@
 """Where a small graph's vertices go: on a circle if few, else by their distances, and apart."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
-Points: TypeAlias = NDArray[np.float64]
+type Points = NDArray[np.float64]
 
 _MOST_ON_A_CIRCLE = 10
 _MOST_EDGES_AVOIDED = 300

@@ -96,7 +96,7 @@ class Exp3G(WeightedPolicy):
         self,
         arms: int,
         horizon: int,
-        graph: "GraphLike | str | None" = None,
+        graph: "GraphLike | str | None" = None,  # noqa: UP037
         *,
         rng: Seed = None,
         time_limit: float | None = DEFAULT_TIME_LIMIT,

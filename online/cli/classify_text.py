@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from online.multiclass.margin import Margin
 
 
-def as_json(result: "Classification") -> dict[str, object]:
+def as_json(result: Classification) -> dict[str, object]:
     data: dict[str, object] = {
         "algorithm": result.learner.name,
         "mistakes": result.mistakes,
@@ -33,7 +33,7 @@ def as_json(result: "Classification") -> dict[str, object]:
     return data | found
 
 
-def headline(result: "Classification", stopped: str) -> str:
+def headline(result: Classification, stopped: str) -> str:
     record = f"{counted(result.mistakes, 'mistake')} in {counted(len(result.curve), 'round')}"
     early = "" if result.complete else f" (stopped early: {stopped})"
     if result.bound is None:
@@ -42,7 +42,7 @@ def headline(result: "Classification", stopped: str) -> str:
     return f"{result.learner.name}: {record}{early}; {bound}."
 
 
-def reasons(result: "Classification", intercept: bool) -> Iterator[str]:
+def reasons(result: Classification, intercept: bool) -> Iterator[str]:
     margin, rounds = result.margin, len(result.curve)
     if result.bound is None:
         yield from _why_no_bound(result, intercept)
@@ -65,7 +65,7 @@ def reasons(result: "Classification", intercept: bool) -> Iterator[str]:
         yield f"That bound is at least the number of rounds{longer}."
 
 
-def _why_no_bound(result: "Classification", intercept: bool) -> Iterator[str]:
+def _why_no_bound(result: Classification, intercept: bool) -> Iterator[str]:
     if result.margin is not None and not result.margin.lower:
         yield from _why_no_margin(result.margin, intercept)
         if len(result.constants) > 1:
@@ -77,7 +77,7 @@ def _why_no_bound(result: "Classification", intercept: bool) -> Iterator[str]:
         yield f"No bound is shown: {result.doubt}."
 
 
-def _why_no_margin(margin: "Margin", intercept: bool) -> Iterator[str]:
+def _why_no_margin(margin: Margin, intercept: bool) -> Iterator[str]:
     if margin.verdict == "unknown":
         yield (
             "It is unknown whether the bound applies: the search for a margin stopped "

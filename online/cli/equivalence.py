@@ -91,12 +91,12 @@ def equivalence(
     return reply(json, data, lines)
 
 
-def _agrees(comparison: "online.Comparison") -> bool:
+def _agrees(comparison: online.Comparison) -> bool:
     return comparison.difference <= _AGREEMENT * comparison.reach
 
 
 def _verdict(
-    free: tuple["online.Comparison", ...], constrained: tuple["online.Comparison", ...]
+    free: tuple[online.Comparison, ...], constrained: tuple[online.Comparison, ...]
 ) -> str:
     if not all(map(_agrees, free)):
         return "The solver is too inaccurate at this rate to show the equivalences: try η nearer 1."
@@ -104,7 +104,7 @@ def _verdict(
     return f"With no constraint both pairs agree, to the solver's accuracy. A ball parts {parted}."
 
 
-def _data(comparison: "online.Comparison", constrained: bool) -> dict[str, object]:
+def _data(comparison: online.Comparison, constrained: bool) -> dict[str, object]:
     return {
         "learners": comparison.names,
         "radius": comparison.domain.enclosing.radius if constrained else None,

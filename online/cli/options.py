@@ -1,14 +1,11 @@
 """What the `shatter online` commands share."""
 
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
 
 from cyclopts import Parameter
 
 from shatter.cli.options import several
 from shatter.errors import InputError
-
-T = TypeVar("T")
 
 
 def choices(names: Iterable[str], remark: str = "") -> Parameter:
@@ -19,7 +16,7 @@ def algorithms(names: Iterable[str]) -> Parameter:
     return several(f"Any of {', '.join(names)}.")
 
 
-def given(value: T | None, default: T) -> T:
+def given[T](value: T | None, default: T) -> T:
     return default if value is None else value
 
 

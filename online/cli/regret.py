@@ -114,7 +114,7 @@ def regret(
     return reply(json, {"results": each, "comparator": point, "horizon": len(losses)}, lines)
 
 
-def _read_losses(file: str, kind: Any, table: Table) -> tuple["LinkLoss", str]:
+def _read_losses(file: str, kind: Any, table: Table) -> tuple[LinkLoss, str]:
     from shatter.io.examples import read_examples, read_measurements, read_vectors
 
     signs = ""
@@ -141,13 +141,13 @@ def _read_losses(file: str, kind: Any, table: Table) -> tuple["LinkLoss", str]:
 
 def _generate(
     kind: Any, sequence: str | None, horizon: int, dim: int, seed: int
-) -> tuple["LinkLoss", str]:
+) -> tuple[LinkLoss, str]:
     if sequence == "alternating":
         return online.alternating_losses(kind, horizon, dim), "They alternate."
     return online.random_losses(kind, horizon, dim, rng=seed), f"They are random, from seed {seed}."
 
 
-def _domain(name: str, dim: int, radius: float | None) -> "SimpleDomain":
+def _domain(name: str, dim: int, radius: float | None) -> SimpleDomain:
     from online.checks import positive
 
     kind = load(DOMAINS, name, "domain")
@@ -158,7 +158,7 @@ def _domain(name: str, dim: int, radius: float | None) -> "SimpleDomain":
     return made
 
 
-def _point(text: str) -> "Floats":
+def _point(text: str) -> Floats:
     from online.checks import finite
     from shatter.exact.numbers import parse_number
 
@@ -169,7 +169,7 @@ def _point(text: str) -> "Floats":
     return finite(numbers, "the comparator")  # type: ignore[arg-type]
 
 
-def _coordinates(point: "Floats") -> str:
+def _coordinates(point: Floats) -> str:
     """What is tiny beside the largest coordinate is the solver's noise."""
     noise = 1e-8 * abs(point).max()
     return listed([figure(x if abs(x) > noise else 0) for x in point.tolist()], 8)
@@ -181,12 +181,12 @@ def _takes_regulariser(kind: Any) -> bool:
 
 def _learner(
     kind: Any,
-    domain: "SimpleDomain",
-    regulariser: "online.Regulariser | None",
+    domain: SimpleDomain,
+    regulariser: online.Regulariser | None,
     rate: float | None,
-    losses: "LinkLoss",
-    comparator: "Floats",
-) -> "online.ConvexLearner":
+    losses: LinkLoss,
+    comparator: Floats,
+) -> online.ConvexLearner:
     options = {"regulariser": regulariser} if _takes_regulariser(kind) else {}
     if rate is None:
         # All of Rᵈ has no size to tune for, so tune for a ball that holds the comparator.
@@ -197,7 +197,7 @@ def _learner(
     return learner
 
 
-def _table(results: Sequence["online.Regret"], deadline: Deadline) -> Iterator[str]:
+def _table(results: Sequence[online.Regret], deadline: Deadline) -> Iterator[str]:
     rows = [("learner", "regret", "bound")]
     for result in results:
         limit = figure(result.bound.value) if result.bound else "none"
@@ -213,7 +213,7 @@ def _table(results: Sequence["online.Regret"], deadline: Deadline) -> Iterator[s
             yield f"No bound for {name}: {result.doubt}."
 
 
-def _data(result: "online.Regret", settled: bool) -> dict[str, object]:
+def _data(result: online.Regret, settled: bool) -> dict[str, object]:
     bound = result.bound
     return {
         "algorithm": result.learner.name,

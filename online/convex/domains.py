@@ -37,7 +37,7 @@ class Domain(ABC):
 
     @property
     @abstractmethod
-    def enclosing(self) -> "SimpleDomain":
+    def enclosing(self) -> SimpleDomain:
         """The built-in domain that is, or holds, this one."""
 
     def member(self, comparator: ArrayLike) -> Floats:
@@ -85,7 +85,7 @@ class SimpleDomain(Domain, Sealed):
         return float(np.linalg.norm(reach))
 
     @property
-    def enclosing(self) -> "SimpleDomain":
+    def enclosing(self) -> SimpleDomain:
         return self
 
 

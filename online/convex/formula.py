@@ -1,7 +1,7 @@
 """A user's convex function, written for cvxpy, which also gives its values and gradients."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from online.checks import Floats, as_floats, finite, vector
 from online.convex import kinks
 from shatter.errors import InputError, UndecidedError, listed, of_kind
 
-Expression: TypeAlias = Any  # cvxpy takes a second to import, so only its users name its types
+type Expression = Any  # cvxpy takes a second to import, so only its users name its types
 
 TOLERANCE = 1e-7
 """How far a point may lie outside a set, as a share of its size."""

@@ -10,7 +10,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,7 +33,7 @@ class Loss(ABC):
         """The number of rounds."""
 
     @abstractmethod
-    def __iter__(self) -> Iterator["Loss"]:
+    def __iter__(self) -> Iterator[Loss]:
         """Each round's loss."""
 
     @abstractmethod
@@ -82,7 +82,7 @@ class LinkLoss(Loss, Sealed):
         return loss
 
     @classmethod
-    def stacked(cls, losses: Sequence["LinkLoss"]) -> Self:
+    def stacked(cls, losses: Sequence[LinkLoss]) -> Self:
         """Losses of this kind as one sequence."""
         return cls.of(
             np.vstack([loss.x for loss in losses]), np.hstack([loss.y for loss in losses])
@@ -176,7 +176,7 @@ class Quadratic(LinkLoss):
 
         return cp.sum_squares(inner) / 2
 
-    def compressed(self) -> "Quadratic":
+    def compressed(self) -> Quadratic:
         """At most d losses whose sum differs from the sum of these by a constant."""
         triangle: Any = np.linalg.qr(np.column_stack([self.rows, self.targets]), mode="r")
         return Quadratic(triangle[: self.x.shape[-1], :-1], triangle[: self.x.shape[-1], -1])
@@ -244,7 +244,7 @@ class ConvexLoss(Formula, Loss):
         return np.array([self.value(point)])
 
 
-Losses: TypeAlias = Loss | Iterable[Loss] | ArrayLike
+type Losses = Loss | Iterable[Loss] | ArrayLike
 
 
 def as_blocks(losses: Losses, dim: int) -> list[Loss]:

@@ -40,7 +40,7 @@ def _rivals(domain: Domain, blocks: list[Loss], point: Floats, gain: float) -> I
     """Points just far enough downhill that the tangent promises this gain."""
     try:
         gradient = np.sum([block.gradient(point) for block in blocks], axis=0)
-    except (InputError, UndecidedError):  # as at the edge of where a user's loss is defined
+    except InputError, UndecidedError:  # as at the edge of where a user's loss is defined
         return
     directions = [-gradient]
     if (corner := domain.enclosing.lowest(gradient)) is not None:

@@ -23,10 +23,10 @@ class Total(NamedTuple):
     curved: tuple[Loss, ...]
 
     @staticmethod
-    def empty(dim: int) -> "Total":
+    def empty(dim: int) -> Total:
         return Total(np.zeros(dim), ())
 
-    def plus(self, loss: Loss) -> "Total":
+    def plus(self, loss: Loss) -> Total:
         if type(loss) is Linear:
             return Total(self.linear + (loss.x if loss.x.ndim == 1 else loss.x.sum(0)), self.curved)
         if isinstance(loss, LinkLoss):  # the caller may reuse its arrays for the next round
@@ -35,7 +35,7 @@ class Total(NamedTuple):
         limit = len(self.linear) + _LOOSE_LOSSES
         return total.merged() if len(total.curved) > limit or len(loss) > limit else total
 
-    def merged(self) -> "Total":
+    def merged(self) -> Total:
         """The same sum, with one term for each built-in kind of loss."""
         kinds: dict[type[LinkLoss], list[LinkLoss]] = {}
         terms: list[Loss] = []

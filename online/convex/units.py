@@ -35,7 +35,7 @@ class Units(NamedTuple):
     value: float
 
     @staticmethod
-    def plain(dim: int) -> "Units":
+    def plain(dim: int) -> Units:
         return Units(np.ones(dim), 1.0)
 
     def constraints(self, domain: Domain, v: Expression) -> list[Expression]:

@@ -6,14 +6,11 @@ The Perceptrons' bounds assume that ‖x‖ ≤ 1, and that under some θ¹, …
 
 import math
 from numbers import Real
-from typing import TypeVar
 
 import numpy as np
 
 from online.checks import Floats, positive
 from shatter.errors import InputError, quoted, whole_number
-
-Rounds = TypeVar("Rounds", float, Floats)
 
 MAX_BETA = 0.9999
 
@@ -27,7 +24,9 @@ def perceptron_bound(classes: int, margin: float) -> float:
     return 2 * _classes(classes) / positive(margin, "the margin") ** 2
 
 
-def bandit_perceptron_bound(classes: int, margin: float, rounds: Rounds, alpha: float) -> Rounds:
+def bandit_perceptron_bound[Rounds: (float, Floats)](
+    classes: int, margin: float, rounds: Rounds, alpha: float
+) -> Rounds:
     """2K/(αγ²) + K√(2n)/γ + αKn, on the expected mistakes in n rounds.
 
     >>> bandit_perceptron_bound(2, 1, 200, alpha=0.1)

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Mapping, Set
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 MAX_NET = 40_000_000
 """Up to this size, the K net points of a hypothesis fit in the bit fields of one 32-bit code."""
 
-Members: TypeAlias = NDArray[np.uint32]
-Votes: TypeAlias = NDArray[np.uint16]
+type Members = NDArray[np.uint32]
+type Votes = NDArray[np.uint16]
 
 
 @kernel
@@ -128,7 +128,7 @@ class HypothesisTable(Hypotheses):
         return np.array(points, np.int64)
 
 
-def _finite_class(table: Any) -> "FiniteClass | None":
+def _finite_class(table: Any) -> FiniteClass | None:
     """The class that is given as one or as sets. None for a plain table, which may repeat rows."""
     if isinstance(table, np.ndarray):
         return None

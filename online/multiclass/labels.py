@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from shatter.errors import InputError, listed, quoted, whole_number
 
 MAX_CLASSES = 10_000
 
-Label: TypeAlias = Hashable
+type Label = Hashable
 
 
 class Labels:
@@ -34,7 +34,7 @@ class Labels:
             raise InputError(f"the labels repeat: {listed(self.names)}")
 
     @classmethod
-    def found_in(cls, labels: Iterable[Label]) -> "Labels":
+    def found_in(cls, labels: Iterable[Label]) -> Labels:
         """The labels that occur, sorted if they can be."""
         names: list[Any] = _distinct(as_list(labels))
         with suppress(TypeError):
@@ -47,7 +47,7 @@ class Labels:
     def number(self, label: Label) -> int:
         try:
             return self._numbers[label]
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             raise InputError(
                 f"the label {quoted(label)} is not one of {listed(list(map(repr, self.names)))}"
             ) from None

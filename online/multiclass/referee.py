@@ -5,7 +5,7 @@ only whether its guess was right.
 """
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,10 +31,9 @@ from shatter.compiled.random import Stream
 from shatter.errors import of_kind
 from shatter.runtime import Deadline
 
-Classifier: TypeAlias = (
-    Perceptron | BanditPerceptron | Halving | BanditHalving | WeightedMajority | Winnow
-)
-Flags: TypeAlias = NDArray[np.bool_]
+# A plain union, for `isinstance`.
+Classifier = Perceptron | BanditPerceptron | Halving | BanditHalving | WeightedMajority | Winnow
+type Flags = NDArray[np.bool_]
 
 
 def play(

@@ -5,7 +5,7 @@ Littlestone, *Learning Quickly When Irrelevant Attributes Abound* (1988).
 
 import math
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +16,7 @@ from online.vectors import dot
 from shatter.compiled.jit import inline
 from shatter.errors import InputError, counted, whole_number
 
-Bits: TypeAlias = NDArray[np.bool_]
+type Bits = NDArray[np.bool_]
 
 
 @inline

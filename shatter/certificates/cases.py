@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from shatter.certificates.claim import require
 from shatter.classes.formula_leaf import FormulaLeaf
@@ -14,7 +13,7 @@ from shatter.formulas.formula import Formula
 from shatter.formulas.linear import WHERE, Grounded
 from shatter.runtime import Deadline
 
-Clash: TypeAlias = tuple[tuple[int, Exact], ...]
+type Clash = tuple[tuple[int, Exact], ...]
 """Rows of tests, each with its multiplier: positive if the test holds, and negative if it fails."""
 
 

@@ -6,11 +6,10 @@ leaves out the label 0.
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
 
 from shatter.exact.numbers import Exact
 
-Concept: TypeAlias = dict[int, int]
+type Concept = dict[int, int]
 
 
 @dataclass(frozen=True)

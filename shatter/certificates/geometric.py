@@ -25,7 +25,7 @@ from shatter.formulas.formula import Formula
 from shatter.interval import Basis
 from shatter.runtime import NoDeadline
 
-Labels = tuple[int, ...]
+type Labels = tuple[int, ...]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache, partial, reduce
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from shatter.classes import members
 from shatter.classes import structure as s
@@ -26,7 +26,7 @@ from shatter.formulas.formula import Formula, coordinate_names
 from shatter.formulas.parser import parse
 from shatter.formulas.tree import Node, apply, name, number, power, substitute
 
-_Values: TypeAlias = dict[str, Number]
+type _Values = dict[str, Number]
 LARGEST_MINOR = 6
 
 

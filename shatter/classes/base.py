@@ -28,7 +28,7 @@ class ConceptClass(ABC):
     name: str
     """The expression that gives this class back, such as "union(polygon(3), 2)"."""
     dim: int
-    parts: tuple["ConceptClass", ...] = ()
+    parts: tuple[ConceptClass, ...] = ()
     legend: tuple[str, ...] = ()
     """Sentences that say how the class's name was read, where that could be mistaken."""
 
@@ -78,7 +78,7 @@ class ConceptClass(ABC):
             high *= 2
         return bisect_left(range(high), True, key=too_many) - 1
 
-    def leaves(self) -> Iterator["ConceptClass"]:
+    def leaves(self) -> Iterator[ConceptClass]:
         """The classes that this one is composed of, or itself."""
         if not self.parts:
             yield self

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from operator import and_
-from typing import TypeAlias
 
 from shatter.classes import members
 from shatter.classes.base import ConceptClass
@@ -17,7 +16,7 @@ from shatter.classes.traces import Sample, Traces
 from shatter.exact.counts import subsets_up_to
 from shatter.exact.matrices import Vector
 
-Window: TypeAlias = tuple[Fraction, Fraction]
+type Window = tuple[Fraction, Fraction]
 
 
 class Boxes(ConceptClass):

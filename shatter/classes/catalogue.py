@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from inspect import isfunction
-from typing import TypeAlias
 
 from shatter.classes import compositions, names
 from shatter.classes.base import ConceptClass, WrongDimensionError
@@ -20,7 +19,7 @@ from shatter.formulas.formula import Formula
 from shatter.formulas.parser import FUNCTIONS, Argument, Braced, Call, parse_call
 from shatter.formulas.symbols import Definition, text_from
 
-ClassLike: TypeAlias = ConceptClass | str | Definition
+type ClassLike = ConceptClass | str | Definition
 
 # A stored file may define its own class under any other name, so no word may ever be added.
 _RESERVED = {*names.CATALOGUE, "union", "intersection", "complement"}
@@ -97,7 +96,7 @@ class ClassData:
     definitions: tuple[ConeData, ...] = ()
 
     @staticmethod
-    def of(concepts: ConceptClass) -> "ClassData":
+    def of(concepts: ConceptClass) -> ClassData:
         own = dict.fromkeys(leaf for leaf in concepts.leaves() if not is_catalogued(leaf))
         data = ClassData(concepts.name, concepts.dim, tuple(map(_definition, own)))
         if own and data.build().structure != concepts.structure:

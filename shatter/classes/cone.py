@@ -8,7 +8,6 @@ values (w·φ(xᵢ))ᵢ fill a convex cone that meets every orthant, and so all 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TypeAlias
 
 from shatter.classes.base import ConceptClass
 from shatter.classes.cone_leaf import (
@@ -27,7 +26,7 @@ from shatter.exact.polynomials import Operand, Polynomial, as_polynomial, variab
 
 MAX_DIMENSION = MAX_FEATURES - 2
 
-Weights: TypeAlias = Sequence[Polynomial]
+type Weights = Sequence[Polynomial]
 
 
 class ConeClass(ConceptClass):
@@ -78,7 +77,7 @@ class ConeClass(ConceptClass):
         self.leaf = ConeLeaf(data, self.dim, natural, is_natural, boundary, directions)
 
     @staticmethod
-    def of(data: ConeData, dim: int) -> "ConeClass":
+    def of(data: ConeData, dim: int) -> ConeClass:
         return ConeClass(
             data.name,
             dim,

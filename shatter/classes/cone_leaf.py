@@ -8,7 +8,6 @@ from fractions import Fraction
 from functools import cached_property, partial, reduce
 from operator import add, mul
 from random import Random
-from typing import TypeAlias
 
 from shatter.classes.members import Algebraic, Member, Sublevel
 from shatter.errors import InputError, quoted, whole_number
@@ -20,9 +19,9 @@ from shatter.exact.polynomials import MAX_DEGREE, Monomial, Polynomial, weighted
 
 MAX_FEATURES = 6000
 
-NaturalForm: TypeAlias = Callable[[Polynomial, Sequence[Point]], Member]
-Boundary: TypeAlias = Callable[[Sequence[Polynomial], Random], tuple[Polynomial, Iterable[Vector]]]
-Directions: TypeAlias = Callable[[Sequence[Point]], Iterable[Vector]]
+type NaturalForm = Callable[[Polynomial, Sequence[Point]], Member]
+type Boundary = Callable[[Sequence[Polynomial], Random], tuple[Polynomial, Iterable[Vector]]]
+type Directions = Callable[[Sequence[Point]], Iterable[Vector]]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from shatter.errors import InputError
 from shatter.exact.matrices import Vector
@@ -187,8 +187,8 @@ class Split:
 
     axis: int
     threshold: Exact
-    below: "Member"
-    above: "Member"
+    below: Member
+    above: Member
     kind: Literal["split"] = "split"
 
     def __contains__(self, point: Point) -> bool:
@@ -208,7 +208,7 @@ class Instance:
     kind: Literal["formula"] = "formula"
 
     @staticmethod
-    def of(formula: Formula, values: Vector) -> "Instance":
+    def of(formula: Formula, values: Vector) -> Instance:
         return Instance(str(formula), dict(zip(formula.parameters, map(Fraction, values))))
 
     @cached_property
@@ -230,7 +230,7 @@ class Instance:
 @dataclass(frozen=True, repr=False)
 class Combined:
     kind: Literal["union", "intersection", "xor"]
-    parts: tuple["Member", ...]
+    parts: tuple[Member, ...]
 
     def __contains__(self, point: Point) -> bool:
         held = (point in part for part in self.parts)
@@ -244,7 +244,7 @@ class Combined:
 
 @dataclass(frozen=True, repr=False)
 class Outside:
-    part: "Member"
+    part: Member
     kind: Literal["complement"] = "complement"
 
     def __contains__(self, point: Point) -> bool:
@@ -254,7 +254,7 @@ class Outside:
         return f"the complement of {self.part}"
 
 
-Member: TypeAlias = Annotated[
+Member = Annotated[
     Sublevel
     | Halfspace
     | Threshold

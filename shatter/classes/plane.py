@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from shatter.classes.traces import Sample
 from shatter.exact.matrices import Number, Vector, integral
 
-Direction: TypeAlias = tuple[int, int]
+type Direction = tuple[int, int]
 
 
 class Sector(NamedTuple):
@@ -23,7 +23,7 @@ class Sector(NamedTuple):
         x, y = integral([early * a + late * b for a, b in zip(*self)])
         return x, y
 
-    def turned(self) -> "Sector":
+    def turned(self) -> Sector:
         return Sector(turned(self.start), turned(self.end))
 
 

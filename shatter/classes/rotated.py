@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import cached_property, partial
 from itertools import combinations, product, starmap
 from operator import xor
-from typing import TypeAlias
 
 from shatter.classes import members
 from shatter.classes.base import ConceptClass
@@ -20,8 +19,8 @@ from shatter.classes.traces import Sample, Traces
 from shatter.exact.matrices import Number, Vector, dot
 from shatter.exact.numbers import Point
 
-_Recipe: TypeAlias = tuple[Direction, Run, Run]
-_Sizes: TypeAlias = list[tuple[Number, Number | float]]
+type _Recipe = tuple[Direction, Run, Run]
+type _Sizes = list[tuple[Number, Number | float]]
 """A run's extent and room, at each of the two edges of a sector."""
 
 

@@ -11,13 +11,13 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 from operator import or_
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from shatter.classes.plane import Direction, cross, heights, sectors, whole_points
 from shatter.classes.runs import prefixes
 from shatter.classes.traces import Sample, Traces, mask_of
 
-Cut: TypeAlias = tuple[Direction, int]
+type Cut = tuple[Direction, int]
 """A half-plane, as its outward normal and its trace."""
 
 _SHARES = Fraction(1, 2), Fraction(1, 3), Fraction(2, 3)

@@ -7,7 +7,7 @@ or Python type.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from shatter.classes.cone_leaf import ConeLeaf
 from shatter.classes.formula_leaf import FormulaLeaf
@@ -63,7 +63,7 @@ class Undeclared:
 
 @dataclass(frozen=True)
 class Operator:
-    parts: tuple["Structure", ...]
+    parts: tuple[Structure, ...]
 
 
 class And(Operator):
@@ -86,10 +86,10 @@ class Not(Operator):
     """The complements of the members of its one part."""
 
 
-Solved: TypeAlias = ConeLeaf | FormulaLeaf
-"""The leaves whose traces need a solver or a certificate."""
-Leaf: TypeAlias = Solved | Box | Cube | Arcs | Tree | Polygon | Rotated | Undeclared
-Structure: TypeAlias = Leaf | Operator
+Solved = ConeLeaf | FormulaLeaf
+"""The leaves whose traces need a solver or a certificate. A plain union, for `isinstance`."""
+type Leaf = Solved | Box | Cube | Arcs | Tree | Polygon | Rotated | Undeclared
+type Structure = Leaf | Operator
 
 
 def leaves(structure: Structure) -> Iterator[Leaf]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar
 
 from shatter.classes.members import Member
 from shatter.classes.structure import Solved
@@ -10,9 +9,7 @@ from shatter.errors import UndecidedError
 from shatter.exact.numbers import Point
 from shatter.runtime import Deadline
 
-T = TypeVar("T")
-U = TypeVar("U")
-Operation: TypeAlias = Callable[[int, int], int]
+type Operation = Callable[[int, int], int]
 """`operator.and_` or `operator.or_`."""
 
 MAX_TRACES = 5_000_000
@@ -31,19 +28,19 @@ def trace_of(member: Member, points: Iterable[Point]) -> int:
 
 
 @dataclass(frozen=True)
-class Traces(Generic[T]):
+class Traces[T]:
     """A family of masks, and for each of them, on demand, something that cuts it out."""
 
     masks: Collection[int]
     witness: Callable[[int], T]
 
-    def only(self, inside: int, outside: int) -> "Traces[T]":
+    def only(self, inside: int, outside: int) -> Traces[T]:
         """Those that hold all of `inside` and none of `outside`."""
         if not inside | outside:
             return self
         return Traces([m for m in self.masks if m & (inside | outside) == inside], self.witness)
 
-    def map(self, function: Callable[[T], U]) -> "Traces[U]":
+    def map[U](self, function: Callable[[T], U]) -> Traces[U]:
         return Traces(self.masks, lambda mask: function(self.witness(mask)))
 
 
@@ -67,7 +64,7 @@ class Sample:
         if count * (1 + len(self.points) // 256) > self.limit:
             raise UndecidedError("there are too many labellings to list")
 
-    def combine(
+    def combine[T](
         self, operation: Operation, families: Sequence[Traces[T]], extreme: bool = False
     ) -> Traces[tuple[T, ...]]:
         """All the intersections, or unions, of one trace from each family.

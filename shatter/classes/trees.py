@@ -3,7 +3,6 @@
 import itertools
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
 
 from shatter.classes.base import ConceptClass
 from shatter.classes.members import Leaf, Member, Split
@@ -14,7 +13,7 @@ from shatter.errors import whole_number
 
 MAX_LEAVES = 64
 
-_Recipe: TypeAlias = tuple[int, int, int, int] | None
+type _Recipe = tuple[int, int, int, int] | None
 """The points below the split, the leaves spent on them, and the traces of the two subtrees."""
 
 

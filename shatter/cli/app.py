@@ -25,7 +25,7 @@ COMMANDS = {
 }
 
 
-def main(arguments: "list[str] | None" = None) -> int:
+def main(arguments: list[str] | None = None) -> int:
     """Run a command and give its exit status. With no arguments, it is the process's own."""
     os.environ["MPLBACKEND"] = "agg"
     try:

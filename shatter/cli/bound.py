@@ -130,7 +130,7 @@ def _decimal(value: Fraction) -> str:
         return f"{Decimal(value.numerator) / value.denominator:g}"
 
 
-def _lines(found: "Guarantees") -> Iterator[str]:
+def _lines(found: Guarantees) -> Iterator[str]:
     if not found:
         yield "Unknown: no bound applies."
         return

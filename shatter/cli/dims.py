@@ -138,7 +138,7 @@ def dims(
 
 
 def _line_for_each(
-    classes: list["FiniteClass"], names: list[str], deadline: Deadline, json: bool, settings: Any
+    classes: list[FiniteClass], names: list[str], deadline: Deadline, json: bool, settings: Any
 ) -> Reply:
     from shatter.finite.measures import each_dimension
 
@@ -153,7 +153,7 @@ def _line_for_each(
     return reply(json, {"graphs": graphs, "read_as": classes[0].description}, lines)
 
 
-def _read(file: str, reading: str | None, names: list[str], **how: Any) -> list["FiniteClass"]:
+def _read(file: str, reading: str | None, names: list[str], **how: Any) -> list[FiniteClass]:
     from shatter.finite.measures import take_any_labels
 
     multiclass = take_any_labels(name for name in names if name != "all" or not reading)
@@ -161,7 +161,7 @@ def _read(file: str, reading: str | None, names: list[str], **how: Any) -> list[
 
 
 @uncounted()
-def _named(name: str, k: int) -> "FiniteClass":
+def _named(name: str, k: int) -> FiniteClass:
     from shatter.finite.families import family_name
 
     try:
@@ -173,7 +173,7 @@ def _named(name: str, k: int) -> "FiniteClass":
 
 def _on_points(
     path: str, name: str, k: int | None, table: options.Table, deadline: Deadline
-) -> "FiniteClass":
+) -> FiniteClass:
     from shatter.engine.count import count
 
     file, concepts = read_for(path, name, k, None, table)
@@ -182,7 +182,7 @@ def _on_points(
 
 
 def _growth(
-    vc: "Dimension[int]", deadline: Deadline, plot: Path | None
+    vc: Dimension[int], deadline: Deadline, plot: Path | None
 ) -> tuple[dict[str, object], list[str]]:
     def decide(test: Callable[..., bool]) -> bool | None:
         with suppress(UndecidedError):
@@ -200,7 +200,7 @@ def _growth(
     return {**shape, "growth": values}, list(growth_lines(curve, shape))
 
 
-def _as_json(result: "Dimension[Any]") -> dict[str, object]:
+def _as_json(result: Dimension[Any]) -> dict[str, object]:
     def plain(part: Any) -> Any:
         if isinstance(part, tuple):
             return list(map(plain, part))

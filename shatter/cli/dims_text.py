@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from shatter import finite
 from shatter.certificates.finite_kinds import KINDS, title_of
@@ -14,7 +14,7 @@ from shatter.errors import counted, listed
 if TYPE_CHECKING:
     from shatter.finite import Dimension, Growth
 
-Result: TypeAlias = "Dimension[Any]"
+type Result = Dimension[Any]
 
 _SHOWN = 16
 _TREE_LEVELS = 3
@@ -175,7 +175,7 @@ _WITNESSES: dict[str, Callable[[Result], Iterator[str]]] = {
 }
 
 
-def growth_lines(curve: "Growth", shape: dict[str, bool | None]) -> Iterator[str]:
+def growth_lines(curve: Growth, shape: dict[str, bool | None]) -> Iterator[str]:
     words = {True: "yes", False: "no", None: "unknown"}
     yield f"Maximum: {words[shape['maximum']]}. Ample: {words[shape['ample']]}."
     stopped = " (stopped early: a longer --time-limit may narrow the ranges)"

@@ -20,7 +20,7 @@ Solver = Annotated[
 
 def read_for(
     path: str, name: str, k: int | None, dim: int | None, table: Choices, labelled: bool = False
-) -> "tuple[PointFile, ConceptClass]":
+) -> tuple[PointFile, ConceptClass]:
     """The points, and the class in their dimension."""
     from shatter.classes.base import WrongDimensionError
     from shatter.classes.catalogue import concept_class
@@ -37,13 +37,13 @@ def read_for(
         raise InputError(f"{cause}, but {error} (read as: {file.description})") from None
 
 
-def how_read(file: "PointFile") -> str:
+def how_read(file: PointFile) -> str:
     points = f"{counted(len(file.points), 'point')} of dimension {len(file.points[0])}"
     return f"Read {points} from {file.name}: {file.description}."
 
 
 def footer(
-    concepts: "ConceptClass", chosen: str | None, solvers: Sequence[str], file: "PointFile | None"
+    concepts: ConceptClass, chosen: str | None, solvers: Sequence[str], file: PointFile | None
 ) -> list[str]:
     """Which solvers proposed, if one was chosen, and how the class and the points were read."""
     lines = []

@@ -20,7 +20,7 @@ from shatter.cli.reply import Exit, Reply, say
 from shatter.errors import InputError, UndecidedError, printable
 from shatter.runtime import ABANDONED, interruptible, reporting, winding_down
 
-Commands = Mapping[str, tuple[str, str]]
+type Commands = Mapping[str, tuple[str, str]]
 
 _QUIET_SECONDS = 0.5
 _GRACE_SECONDS = 0.5

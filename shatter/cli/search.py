@@ -123,7 +123,7 @@ def search(
     return reply(json, data, lines, Exit.UNKNOWN if result.unknown else Exit.ANSWER)
 
 
-def _function_reply(result: "FunctionResult", certificate: Path | None, json: bool) -> Reply:
+def _function_reply(result: FunctionResult, certificate: Path | None, json: bool) -> Reply:
     import shatter
 
     if certificate:

@@ -35,7 +35,7 @@ def verify(certificate: InputFile, /, *, export: OutputFile = None, json: Json =
     return reply(json, asdict(result), lines, Exit.ANSWER if result.valid else Exit.INVALID)
 
 
-def _export(proof: "Certificate", path: Path) -> str:
+def _export(proof: Certificate, path: Path) -> str:
     from shatter.certificates.file import save
     from shatter.engine.export import lean_proof, tabulated
     from shatter.io.writing import write_text

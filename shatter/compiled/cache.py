@@ -42,7 +42,7 @@ class DiskCache(NullCache):  # type: ignore[misc]
         """The compiled function, or None if its file is missing or damaged."""
         try:
             parts = pickle.loads(self._path(signature).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             return None
         context.refresh()
         return compiler.CompileResult._rebuild(context, *parts)

@@ -9,7 +9,7 @@ changes, so it copies and pickles as any tuple does. States may hold other state
 from collections.abc import Callable
 from functools import cache, wraps
 from types import FunctionType
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numba
 import numba.core.typing.collections  # before any method, so that a field of the same name wins
@@ -23,9 +23,7 @@ from shatter.compiled.fingerprint import fingerprint
 from shatter.compiled.fragments import FragmentCompiler
 from shatter.compiled.jit import compile_with
 
-C = TypeVar("C", bound=type)
-R = TypeVar("R")
-Scalars: TypeAlias = NDArray[Any]
+type Scalars = NDArray[Any]
 
 _INLINED = {
     "forceinline": True,
@@ -36,7 +34,7 @@ _INLINED = {
 _parameter_counts: dict[str, int] = {}
 
 
-def compiled_methods(state_class: C) -> C:
+def compiled_methods[C: type](state_class: C) -> C:
     """Let kernels call the methods of a NamedTuple. Like `inline` steps, they create no arrays."""
     for member in vars(state_class).values():
         if isinstance(member, FunctionType) and member.__module__ == state_class.__module__:
@@ -53,7 +51,7 @@ def scalars(**values: float) -> Scalars:
     return np.array([tuple(values.values())], [(name, type(x)) for name, x in values.items()])
 
 
-def specialised(function: Callable[..., R], *examples: object) -> Callable[..., R]:
+def specialised[R](function: Callable[..., R], *examples: object) -> Callable[..., R]:
     """An `inline` function compiled for arguments of exactly the types of these examples.
 
     The result checks no types, and so costs a tenth of a kernel call: pass it nothing else.

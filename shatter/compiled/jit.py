@@ -6,7 +6,7 @@ the cache: use an explicit stack. And the cache cannot see the body of a `numba.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba import types
@@ -15,18 +15,16 @@ from shatter.compiled.cache import DiskCache
 from shatter.compiled.fragments import FragmentCompiler
 from shatter.runtime import uncounted
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 _COMPILING = "compiling, for the first run only and outside the time limit"
 _FOR_KERNELS = {"_nrt": False, "no_cpython_wrapper": True, "pipeline_class": FragmentCompiler}
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that Python calls. It releases the interpreter while it runs."""
     return compile_with(function)
 
 
-def inline(function: F) -> F:
+def inline[F: Callable[..., Any]](function: F) -> F:
     """Compile a small step of a hot loop: always inlined, and with no reference counting.
 
     It may read and write arrays, but neither create nor return one.
@@ -38,22 +36,22 @@ def inline(function: F) -> F:
     return cast(F, entry)
 
 
-def step(function: F) -> F:
+def step[F: Callable[..., Any]](function: F) -> F:
     """`inline` with no entry from Python: quicker to compile, but a call from Python crashes."""
     return compile_with(function, forceinline=True, **_FOR_KERNELS)
 
 
-def polished(function: F) -> F:
+def polished[F: Callable[..., Any]](function: F) -> F:
     """`step`, but optimised on its own first: slower to compile, and sometimes quicker to run."""
     return compile_with(function, forceinline=True, _nrt=False, no_cpython_wrapper=True)
 
 
-def routine(function: F) -> F:
+def routine[F: Callable[..., Any]](function: F) -> F:
     """`step` for a function that is too large, or called from too many places, to inline."""
     return compile_with(function, **_FOR_KERNELS)
 
 
-def compile_with(function: F, **options: object) -> F:
+def compile_with[F: Callable[..., Any]](function: F, **options: object) -> F:
     """`kernel` with further numba options."""
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
     options.setdefault("forceinline", False)  # or it is inherited from the first caller

@@ -5,7 +5,6 @@ copied and pickled like any other state.
 """
 
 import math
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from shatter.compiled.jit import inline, routine, step
 from shatter.runtime import Seed, generator
 
-Stream: TypeAlias = NDArray[np.uint64]
+type Stream = NDArray[np.uint64]
 
 
 def streams(rng: Seed, count: int) -> Stream:

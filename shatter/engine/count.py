@@ -51,7 +51,7 @@ class Count(Interval[int]):
         return [labels_of(mask, len(self.points)) for mask in self.masks]
 
     @property
-    def matrix(self) -> "NDArray[np.uint8]":
+    def matrix(self) -> NDArray[np.uint8]:
         """The finite class: a 0/1 row for each labelling, and a column for each point."""
         import numpy as np
 
@@ -60,7 +60,7 @@ class Count(Interval[int]):
         rows = np.frombuffer(data, np.uint8).reshape(-1, width)
         return np.unpackbits(rows, axis=1, count=n, bitorder="little")
 
-    def as_finite(self, names: Sequence[Hashable] | None = None) -> "FiniteClass":
+    def as_finite(self, names: Sequence[Hashable] | None = None) -> "FiniteClass":  # noqa: UP037
         """The same for `shatter.finite`. The points go by these names, or else by their places."""
         from shatter.finite import FiniteClass
 

@@ -1,7 +1,7 @@
 """Points and a class as a caller gives them, made exact and checked against each other."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from shatter.classes.base import ConceptClass
 from shatter.classes.catalogue import ClassLike, concept_class
@@ -12,7 +12,7 @@ from shatter.exact.numbers import Point, to_fraction
 from shatter.io.formats.arrays import is_frame
 from shatter.io.points import PointFile, read_points
 
-PointsLike: TypeAlias = Iterable[Any] | PointFile
+type PointsLike = Iterable[Any] | PointFile
 """Rows of numbers, plain numbers for points on a line, a data frame, or a file that was read."""
 
 

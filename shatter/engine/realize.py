@@ -37,20 +37,20 @@ class Obstacle:
     """It is exhaustive if it may rest on Z3."""
 
     @staticmethod
-    def of(refutation: Refutation, places: Sequence[int]) -> "Obstacle":
+    def of(refutation: Refutation, places: Sequence[int]) -> Obstacle:
         used = sorted((place, x) for place, x in zip(places, refutation.multipliers) if x)
         core, multipliers = zip(*used)
         return Obstacle(core, replace(refutation, multipliers=multipliers))
 
     @staticmethod
-    def of_cases(tree: CaseTree, places: Sequence[int]) -> "Obstacle":
+    def of_cases(tree: CaseTree, places: Sequence[int]) -> Obstacle:
         core = tuple(sorted(places[i] for i in tree.ones + tree.zeros))
         return Obstacle(core, basis="exhaustive" if tree.steps is None else "proved")
 
     @staticmethod
     def of_listing(
         concepts: ConceptClass, points: Sequence[Point], places: Sequence[int]
-    ) -> "Obstacle":
+    ) -> Obstacle:
         """The labelling was not among the traces on these points."""
         linear = all(leaf.is_linear_on(points) for leaf in formulas(concepts.structure))
         return Obstacle(tuple(places), basis="proved" if linear else "exhaustive")
@@ -129,7 +129,7 @@ def shrink(
                 fewer = [i for i in obstacle.core if i != place]
                 answer = _on(fewer, concepts, points, labels, deadline, False)
                 obstacle = answer if isinstance(answer, Obstacle) else obstacle
-    except (TimeoutError, UndecidedError):
+    except TimeoutError, UndecidedError:
         pass
     return obstacle
 

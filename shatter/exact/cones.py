@@ -3,11 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 from shatter.exact.matrices import Matrix, Vector, integral, solve
-
-T = TypeVar("T")
 
 _KEPT_BITS = (48, 192, 768)
 
@@ -36,13 +33,13 @@ class Cone:
         """The vector with its off-diagonal entries doubled, as each stands for two."""
         return [x if diagonal else 2 * x for x, diagonal in zip(vector, self.centre)]
 
-    def split(self, vector: Sequence[T]) -> tuple[Sequence[T], list[list[list[T]]]]:
+    def split[T](self, vector: Sequence[T]) -> tuple[Sequence[T], list[list[list[T]]]]:
         """The scalars, and each block as a full matrix."""
         matrices = [[[vector[i] for i in row] for row in block] for block in self._places]
         return vector[: self.scalars], matrices
 
     @staticmethod
-    def join(scalars: Iterable[T], matrices: Iterable[Sequence[Sequence[T]]]) -> list[T]:
+    def join[T](scalars: Iterable[T], matrices: Iterable[Sequence[Sequence[T]]]) -> list[T]:
         return [*scalars, *(x for m in matrices for i, row in enumerate(m) for x in row[i:])]
 
     def contains(self, vector: Vector, *, strictly: bool = True) -> bool:

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain, compress, count
 from operator import mul
-from typing import TypeAlias, TypeVar, cast
+from typing import cast
 
 import flint
 
-Number: TypeAlias = Fraction | int
-Vector: TypeAlias = Sequence[Number]
-Matrix: TypeAlias = Sequence[Vector]
+type Number = Fraction | int
+type Vector = Sequence[Number]
+type Matrix = Sequence[Vector]
 
-T = TypeVar("T")
 
 _PRIME = 2**31 - 1
 _LARGE = 60
@@ -24,7 +23,7 @@ def dot(a: Vector, b: Vector) -> Number:
     return sum(x * y for x, y in zip(a, b, strict=True) if x and y)
 
 
-def transpose(rows: Sequence[Sequence[T]]) -> list[tuple[T, ...]]:
+def transpose[T](rows: Sequence[Sequence[T]]) -> list[tuple[T, ...]]:
     return list(zip(*rows))
 
 

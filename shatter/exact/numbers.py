@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 import flint
 
@@ -80,8 +80,8 @@ class _StoredAsText:
         return core_schema.no_info_plain_validator_function(_stored_number, serialization=writer)
 
 
-Exact: TypeAlias = Annotated[Fraction, _StoredAsText()]
-Point: TypeAlias = tuple[Exact, ...]
+Exact = Annotated[Fraction, _StoredAsText()]
+type Point = tuple[Exact, ...]
 
 
 def vector_text(vector: Iterable[Fraction | int]) -> str:

@@ -6,15 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
 
 from shatter.errors import whole_number
 from shatter.exact.matrices import Number, Vector, common_denominator
 from shatter.exact.numbers import Exact, number_text, to_fraction
 
-Monomial: TypeAlias = tuple[int, ...]
+type Monomial = tuple[int, ...]
 """The variables that are multiplied, in order: x₀²x₁ is (0, 0, 1), and 1 is ()."""
-Operand: TypeAlias = "Polynomial | Fraction | float"
+type Operand = Polynomial | Fraction | float
 
 MAX_DEGREE = 200
 
@@ -31,7 +30,7 @@ class Polynomial:
     terms: tuple[tuple[Monomial, Exact], ...]
 
     @staticmethod
-    def of(terms: Iterable[tuple[Monomial, Number]]) -> "Polynomial":
+    def of(terms: Iterable[tuple[Monomial, Number]]) -> Polynomial:
         """The sum of any terms, in normal form."""
         sums: dict[Monomial, Fraction] = defaultdict(Fraction)
         for monomial, coefficient in terms:
@@ -69,34 +68,34 @@ class Polynomial:
             by_degree[len(monomial)].append((monomial, int(c * denominator)))
         return denominator, by_degree
 
-    def substitute(self, values: Sequence["Polynomial"]) -> "Polynomial":
+    def substitute(self, values: Sequence[Polynomial]) -> Polynomial:
         """This polynomial of other polynomials."""
         one = as_polynomial(1)
         products = (math.prod((values[i] for i in m), start=one) for m, _ in self.terms)
         return weighted_sum([c for _, c in self.terms], products)
 
-    def __add__(self, other: Operand) -> "Polynomial":
+    def __add__(self, other: Operand) -> Polynomial:
         return Polynomial.of(self.terms + as_polynomial(other).terms)
 
-    def __mul__(self, other: Operand) -> "Polynomial":
+    def __mul__(self, other: Operand) -> Polynomial:
         terms = as_polynomial(other).terms
         return Polynomial.of((m + n, a * b) for m, a in self.terms for n, b in terms)
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> "Polynomial":
+    def __neg__(self) -> Polynomial:
         return self * -1
 
-    def __sub__(self, other: Operand) -> "Polynomial":
+    def __sub__(self, other: Operand) -> Polynomial:
         return self + -as_polynomial(other)
 
-    def __rsub__(self, other: Operand) -> "Polynomial":
+    def __rsub__(self, other: Operand) -> Polynomial:
         return -self + other
 
-    def __truediv__(self, number: Fraction | float) -> "Polynomial":
+    def __truediv__(self, number: Fraction | float) -> Polynomial:
         return self * (1 / to_fraction(number))
 
-    def __pow__(self, exponent: int) -> "Polynomial":
+    def __pow__(self, exponent: int) -> Polynomial:
         power = whole_number(exponent, "an exponent", 0, MAX_DEGREE)
         return math.prod([self] * power, start=as_polynomial(1))
 

@@ -6,14 +6,13 @@ maps its functions to names, and keeps the shortest description of each.
 
 from collections.abc import Iterator
 from itertools import product
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shatter.finite.concepts import FiniteClass
 
-Functions: TypeAlias = dict[int, str]
+type Functions = dict[int, str]
 
 # Every threshold function of up to 5 bits has whole weights no larger than these (Muroga, 1971).
 _LARGEST_WEIGHTS = {1: 1, 2: 1, 3: 2, 4: 3, 5: 5}

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations, count, islice
 from math import comb
-from typing import TypeAlias
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from shatter.finite.sparse import Matrix, minorities
 from shatter.runtime import Deadline, report
 from shatter.solvers.cadical import Cadical
 
-Scheme: TypeAlias = list[tuple[int, int]]
+type Scheme = list[tuple[int, int]]
 """Keys, each with the labelling that it decodes to."""
 
 _MAX_CHOICES = 500_000  # of a key for a sample: about a gigabyte

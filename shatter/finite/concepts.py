@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from numbers import Real
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
@@ -20,8 +20,8 @@ from shatter.io.graph import GraphLike, as_graph
 from shatter.io.labels import CONCEPTS
 from shatter.io.tables import frame_values
 
-Names: TypeAlias = Sequence[Hashable]
-ClassLike: TypeAlias = Any
+type Names = Sequence[Hashable]
+type ClassLike = Any
 """A FiniteClass, or anything that `as_class` makes one from."""
 
 MAX_SIZE = 2**25
@@ -50,7 +50,7 @@ class FiniteClass:
     @classmethod
     def from_sets(
         cls, sets: Iterable[Iterable[Hashable]], points: Iterable[Hashable] | None = None
-    ) -> "FiniteClass":
+    ) -> FiniteClass:
         """From sets, or a mapping from names to sets. `points` may add some that are in none."""
         names = tuple(sets) if isinstance(sets, Mapping) else None
         try:
@@ -69,7 +69,7 @@ class FiniteClass:
     @classmethod
     def from_table(
         cls, table: Any, points: Names | None = None, concepts: Names | None = None
-    ) -> "FiniteClass":
+    ) -> FiniteClass:
         """From an array, sparse matrix or data frame of labels, with a row for each concept."""
         if is_frame(table):
             columns, headings, names = frame_values(table, CONCEPTS)
@@ -88,7 +88,7 @@ class FiniteClass:
     @classmethod
     def from_predicates(
         cls, predicates: Iterable[Callable[[Any], object]], points: Iterable[Any]
-    ) -> "FiniteClass":
+    ) -> FiniteClass:
         """From functions, or a mapping from names to functions, and the points to try them on.
 
         >>> FiniteClass.from_predicates([str.isupper, str.isdigit], "aB3").as_sets()
@@ -106,7 +106,7 @@ class FiniteClass:
     @classmethod
     def from_graph(
         cls, graph: GraphLike, *, closed: bool = True, directed: bool = False
-    ) -> "FiniteClass":
+    ) -> FiniteClass:
         """From each vertex's neighbours, or its out-neighbours if `directed`.
 
         A closed neighbourhood holds the vertex itself. An open one does only if it has a loop.
@@ -123,7 +123,7 @@ class FiniteClass:
     @classmethod
     def _distinct(
         cls, matrix: Matrix, points: Names | None, concepts: Names | None, labels: Names = (0, 1)
-    ) -> "FiniteClass":
+    ) -> FiniteClass:
         height, width = matrix.shape
         if max(height, width) > MAX_SIZE:
             raise InputError(f"a class is limited to {MAX_SIZE:,} concepts, and as many points")

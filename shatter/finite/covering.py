@@ -9,7 +9,7 @@ from shatter.certificates.finite_evidence import Evidence
 from shatter.finite.sparse import Matrix, distances
 from shatter.runtime import Deadline
 
-Balls = NDArray[np.bool_]
+type Balls = NDArray[np.bool_]
 
 _MAX_LITERALS = 5_000_000
 

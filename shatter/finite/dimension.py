@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -16,11 +16,9 @@ from shatter.finite.sparse import holder_counts
 from shatter.finite.witnesses import Estimate
 from shatter.interval import Basis, Interval
 
-N = TypeVar("N", covariant=True)
-
 
 @dataclass(frozen=True, repr=False)
-class Dimension(Interval[N]):
+class Dimension[N](Interval[N]):
     """True bounds on one measure of a class. They meet unless the search was stopped."""
 
     of: FiniteClass = field(compare=False)
@@ -61,7 +59,7 @@ class Dimension(Interval[N]):
         """What shows the proved side, under the class's own names."""
         return MEASURES[self.measure].witness(self.of, self.evidence)
 
-    def certificate(self, *others: "Dimension[Any]") -> DimensionsCertificate:
+    def certificate(self, *others: Dimension[Any]) -> DimensionsCertificate:
         """The class and the witness, with those of other dimensions of the same FiniteClass."""
         if not all(isinstance(other, Dimension) and other.of is self.of for other in others):
             raise InputError("one certificate holds the dimensions of one FiniteClass")

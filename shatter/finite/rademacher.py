@@ -21,7 +21,7 @@ from shatter.finite.sparse import Indices, Matrix, Words, holder_counts, packed
 from shatter.finite.witnesses import Estimate
 from shatter.runtime import Deadline, StopFlag, parallel_map
 
-Bytes = NDArray[np.uint8]
+type Bytes = NDArray[np.uint8]
 
 MAX_EXACT = 34
 """The most points on which the concepts differ, for an exact value."""

@@ -1,15 +1,14 @@
 """Operations on sparse tables that several searches need. A row is a concept, a column a point."""
 
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-Matrix: TypeAlias = "csr_array[np.int32]"
-Indices: TypeAlias = NDArray[np.int64]
-Words: TypeAlias = NDArray[np.uint64]
+type Matrix = csr_array[np.int32]
+type Indices = NDArray[np.int64]
+type Words = NDArray[np.uint64]
 
 _BLOCK = 512
 

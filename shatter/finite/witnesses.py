@@ -13,8 +13,8 @@ class MistakeTree:
     """A point, and what follows each of its labels: a subtree, or at a leaf a concept's name."""
 
     point: Hashable
-    zero: "MistakeTree | Hashable"
-    one: "MistakeTree | Hashable"
+    zero: MistakeTree | Hashable
+    one: MistakeTree | Hashable
 
     @property
     def depth(self) -> int:

@@ -7,7 +7,7 @@ Only a product with an unknown sign, or an indicator, needs an `if`.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial, reduce
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from shatter.errors import InputError, UndecidedError
 from shatter.exact.polynomials import Polynomial, as_polynomial
@@ -17,7 +17,7 @@ from shatter.formulas.tree import FALSE, TRANSCENDENTAL, TRUE, Node, Table, fold
 
 MAX_WAYS = 1024
 
-Way: TypeAlias = tuple[int, int]
+type Way = tuple[int, int]
 """Masks of the tests that must hold, and of those that must fail."""
 
 
@@ -59,23 +59,23 @@ def cases_of(formula: Formula, dim: int) -> Cases | None:
     splitter = _Splitter(formula, dim)
     try:
         body, where = map(folder(splitter.table()), (formula.body, formula.where))
-    except (UndecidedError, InputError, RecursionError):
+    except UndecidedError, InputError, RecursionError:
         return None
     return Cases(body, where, splitter.parameters, len(splitter.opaque))
 
 
 class _Extreme(NamedTuple):
     is_max: bool
-    parts: tuple["_Piecewise", ...]
+    parts: tuple[_Piecewise, ...]
 
 
 class _Choice(NamedTuple):
     condition: Node
-    parts: tuple["_Piecewise", "_Piecewise"]
+    parts: tuple[_Piecewise, _Piecewise]
     """The value where the condition holds, and where it fails."""
 
 
-_Piecewise: TypeAlias = Polynomial | _Extreme | _Choice
+type _Piecewise = Polynomial | _Extreme | _Choice
 
 
 def _each(value: _Piecewise, change: Callable[[Polynomial], _Piecewise]) -> _Piecewise:

@@ -74,10 +74,10 @@ class _Group:
     """Whether Cover's count applies."""
     parameters: int
     degree: int
-    singly: tuple["_Group", ...]
+    singly: tuple[_Group, ...]
 
     @staticmethod
-    def of(tests: Sequence[Polynomial], parameters: range) -> "_Group":
+    def of(tests: Sequence[Polynomial], parameters: range) -> _Group:
         columns = [collected(test, parameters.__contains__) for test in tests]
         monomials = list({monomial for column in columns for monomial in column if monomial})
         rows: dict[tuple[int, Monomial], dict[Monomial, Fraction]] = {}

@@ -8,14 +8,12 @@ nodes `and`, `or`, `xor`, `not` and `if` over nodes `test`, whose value is the p
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial, reduce
-from typing import Any, TypeVar
+from typing import Any
 
 from shatter.errors import UndecidedError
 from shatter.exact.polynomials import Monomial, Polynomial, as_polynomial
 from shatter.formulas.formula import Formula
 from shatter.formulas.tree import FALSE, TRUE, Node, Table, parts
-
-T = TypeVar("T")
 
 _TERMS_ALLOWED = 30_000
 _TERMS_PER_OPERATION = 10
@@ -108,7 +106,7 @@ def collected(
     return {monomial: Polynomial.of(rest) for monomial, rest in terms.items()}
 
 
-def linked(items: Sequence[T], shared: Callable[[T], Iterable[Hashable]]) -> list[list[T]]:
+def linked[T](items: Sequence[T], shared: Callable[[T], Iterable[Hashable]]) -> list[list[T]]:
     """The items in groups, such that no two groups share anything, in their first order."""
     groups: list[tuple[set[Hashable], list[int]]] = []
     for place, item in enumerate(items):

@@ -48,7 +48,7 @@ class Formula:
 
     @staticmethod
     @lru_cache(maxsize=256)
-    def read(text: str) -> "Formula":
+    def read(text: str) -> Formula:
         """The formula of a class: a condition on at least one coordinate."""
         formula = Formula(*parse(text))
         if not formula.body.is_condition:

@@ -29,7 +29,7 @@ class Functions:
     @staticmethod
     def read(
         text: str, margin: Fraction = Fraction(0), domain: str | None = None, dim: int | None = None
-    ) -> "Functions":
+    ) -> Functions:
         formula, region = Formula(*parse(text)), Formula(*parse(domain)) if domain else None
         if formula.body.is_condition:
             raise InputError(f"{quoted(text)} is a comparison: a function is a number, as in a*x")

@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from shatter.errors import InputError, printable, quoted
 from shatter.exact.numbers import parse_number
@@ -54,11 +54,11 @@ class Call:
     """`name`, or `name(argument, key=argument, …)`. Names and keys are in small letters."""
 
     name: str
-    arguments: tuple["Argument", ...] = ()
-    keywords: tuple[tuple[str, "Argument"], ...] = ()
+    arguments: tuple[Argument, ...] = ()
+    keywords: tuple[tuple[str, Argument], ...] = ()
 
 
-Argument: TypeAlias = Call | Fraction | Braced
+type Argument = Call | Fraction | Braced
 
 
 def parse(text: str, names: Collection[str] | None = None) -> Statement:

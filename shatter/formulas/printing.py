@@ -16,7 +16,7 @@ class Text(NamedTuple):
     """How tightly its outermost operator binds."""
 
     @staticmethod
-    def atom(words: str) -> "Text":
+    def atom(words: str) -> Text:
         return Text(words, _ATOM)
 
     def within(self, level: int) -> str:

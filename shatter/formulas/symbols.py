@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partialmethod
-from typing import Any, TypeAlias
+from typing import Any
 
 from shatter.errors import InputError, quoted, whole_number
 from shatter.exact.numbers import to_fraction
@@ -17,12 +17,12 @@ class Symbol:
     def __init__(self, node: Node, restriction: Node = TRUE) -> None:
         self.node, self.restriction = node, restriction
 
-    def _apply(self, op: str, *others: Any, reflected: bool = False) -> "Symbol":
+    def _apply(self, op: str, *others: Any, reflected: bool = False) -> Symbol:
         args = [self, *map(_symbol, others)][:: -1 if reflected else 1]
         restriction = apply("and", *(arg.restriction for arg in args))
         return Symbol(apply(op, *(arg.node for arg in args)), restriction)
 
-    def __radd__(self, other: float) -> "Symbol":
+    def __radd__(self, other: float) -> Symbol:
         return self._apply("+", other, reflected=True) if other else self  # `sum` starts at 0
 
     __add__ = partialmethod(_apply, "+")
@@ -39,17 +39,17 @@ class Symbol:
     sin, cos = partialmethod(_apply, "sin"), partialmethod(_apply, "cos")
     exp, relu = partialmethod(_apply, "exp"), partialmethod(_apply, "relu")
 
-    def __truediv__(self, constant: float) -> "Symbol":
+    def __truediv__(self, constant: float) -> Symbol:
         return self._apply("/", to_fraction(constant))
 
-    def __pow__(self, exponent: int) -> "Symbol":
+    def __pow__(self, exponent: int) -> Symbol:
         return Symbol(power(self.node, to_fraction(exponent)), self.restriction)
 
-    def where(self, condition: "Symbol") -> "Symbol":
+    def where(self, condition: Symbol) -> Symbol:
         """The same, for only those parameters that satisfy a condition."""
         return Symbol(self.node, apply("and", self.restriction, _symbol(condition).node))
 
-    def __getitem__(self, index: int) -> "Symbol":
+    def __getitem__(self, index: int) -> Symbol:
         """A numbered parameter: `p.w[3]` is w_3, and `p.w[3][0]` is w_3_0."""
         if self.node.op != "name" or axis_of(self.node.value) is not None:
             raise InputError(f"only a parameter takes an index, and {quoted(self)} is not one")
@@ -74,7 +74,7 @@ class Parameters:
         return Symbol(name(text))
 
 
-Definition: TypeAlias = Callable[[Sequence[Symbol], Parameters], Symbol]
+type Definition = Callable[[Sequence[Symbol], Parameters], Symbol]
 
 
 def text_from(definition: Definition, dim: int) -> str:

@@ -21,7 +21,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any, TypeAlias
+from typing import Any
 
 from shatter.errors import InputError
 from shatter.exact.numbers import MAX_DIGITS
@@ -35,7 +35,7 @@ COMPARISONS = ("<=", "<", "==")
 CONNECTIVES = ("and", "or", "xor", "not")
 TRANSCENDENTAL = ("sin", "cos", "exp")
 
-Table: TypeAlias = Mapping[str, Callable[..., Any]]
+type Table = Mapping[str, Callable[..., Any]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class Node:
     """An operation on its arguments. Make one with `apply`, which keeps numbers and truth apart."""
 
     op: str
-    args: tuple["Node", ...] = ()
+    args: tuple[Node, ...] = ()
     value: Any = None
     """A number's Fraction, a name's text or a power's exponent."""
     depth: int = field(init=False, compare=False, repr=False)

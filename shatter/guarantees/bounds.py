@@ -66,7 +66,7 @@ class Guarantees(Mapping[str, Bound]):
     def __len__(self) -> int:
         return len(self._found)
 
-    def at(self, samples: int) -> "Guarantees":
+    def at(self, samples: int) -> Guarantees:
         """The errors after another number of examples, with the same share of training errors."""
         samples = whole_number(samples, "the number of samples", 1, MAX_SAMPLES)
         errors = -(-self.problem.errors * samples // (self.samples or 1))

@@ -67,7 +67,7 @@ def _draw_near_miss(
     changed = [label ^ (i == wrong) for i, label in enumerate(labels)]
     try:
         member = realize(concepts, core, changed, Deadline(_SECONDS_FOR_A_NEAR_MISS))
-    except (TimeoutError, UndecidedError):
+    except TimeoutError, UndecidedError:
         return False
     if isinstance(member, Obstacle):
         return False

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _WRITTEN_OUT = 2**40
 
 
-def plot_growth(growth: "Growth | GrowthFunction", ax: Axes | None = None) -> Axes:
+def plot_growth(growth: "Growth | GrowthFunction", ax: Axes | None = None) -> Axes:  # noqa: UP037
     """Draw the labellings against the points, with a band wherever only bounds are known."""
     ax = style.axes(ax)
     if isinstance(growth, GrowthFunction):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from typing import TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -20,7 +19,7 @@ from shatter.exact.numbers import Point
 from shatter.exact.polynomials import variables
 from shatter.plots.formulas import formula_field
 
-Field: TypeAlias = NDArray[np.float64]
+type Field = NDArray[np.float64]
 
 _MARGIN = Fraction(17, 10)
 _CLEAR = Fraction(9, 8)
@@ -48,7 +47,7 @@ class View:
     @staticmethod
     def around(
         concepts: ConceptClass, points: Sequence[Point], shown: Sequence[Member] = ()
-    ) -> "View":
+    ) -> View:
         """A window on the points, widened within reason for the corners of the members shown."""
         periodic = has_periodic_leaf(concepts.structure)
         wraps = order_seen(concepts.structure) == "cyclic"

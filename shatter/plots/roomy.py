@@ -20,7 +20,7 @@ from shatter.errors import UndecidedError
 from shatter.exact.numbers import Point
 from shatter.runtime import NoDeadline
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 # Lengths are in units of half the points' spread.
 _ENOUGH_ROOM = 0.18

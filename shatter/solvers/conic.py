@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import chain
-from typing import TypeAlias
 
 from shatter.errors import UndecidedError
 from shatter.exact import matrices
@@ -23,7 +22,7 @@ from shatter.solvers import linear
 from shatter.solvers.choice import chosen_solver
 from shatter.solvers.faces import Face
 
-Vectors: TypeAlias = Sequence[Sequence[int]]
+type Vectors = Sequence[Sequence[int]]
 
 _EXACT_DIMENSION = 24  # above this, floating point is quicker than the exact simplex method
 _ROUNDS = 80  # each round of rescaling sees about four digits further

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import cvxpy as cp
 
@@ -10,7 +10,7 @@ from shatter.errors import InputError
 from shatter.runtime import Deadline
 from shatter.solvers.choice import record
 
-Status: TypeAlias = Literal["optimal", "inaccurate", "infeasible", "unbounded", "failed"]
+type Status = Literal["optimal", "inaccurate", "infeasible", "unbounded", "failed"]
 
 _STATUSES: dict[str, Status] = {
     cp.OPTIMAL: "optimal",
@@ -42,7 +42,7 @@ def solve(
         warnings.filterwarnings("ignore", "Solution may be inaccurate")
         try:
             problem.solve(solver=solver, **options)
-        except (cp.SolverError, KeyError, ValueError):  # the last two: a status that is new to it
+        except cp.SolverError, KeyError, ValueError:  # the last two: a status that is new to it
             return "failed"
     return _STATUSES.get(problem.status, "failed")
 

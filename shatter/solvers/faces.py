@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 from shatter.exact.cones import Cone
 from shatter.exact.matrices import product, transpose
 
-Frame: TypeAlias = Sequence[Sequence[int]]
+type Frame = Sequence[Sequence[int]]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import cvxpy as cp
 import numpy as np
@@ -26,7 +26,7 @@ from shatter.solvers import convex
 from shatter.solvers.choice import chosen_solver
 from shatter.solvers.faces import Face, Frame
 
-Floats: TypeAlias = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 _NOISE = 1e-7  # the solver's accuracy
 _ZOOM = 1e4

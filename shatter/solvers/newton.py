@@ -8,7 +8,7 @@ that other subspace, where a general solver's follows the square of the size of 
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from shatter.exact.cones import Cone
 from shatter.runtime import Deadline, report
 
-Floats: TypeAlias = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 _MANY_ROWS = 100
 _ROOM = 0.05  # how far inside the cone a guess must be, so that it survives being made exact

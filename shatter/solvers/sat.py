@@ -1,14 +1,14 @@
 """Running CP-SAT under a deadline."""
 
 from collections.abc import Callable
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from ortools.sat.python import cp_model
 
 from shatter.runtime import Deadline, worker_count
 from shatter.solvers.choice import record
 
-Status: TypeAlias = Literal["optimal", "feasible", "infeasible", "unknown"]
+type Status = Literal["optimal", "feasible", "infeasible", "unknown"]
 
 _STATUSES: dict[Any, Status] = {
     cp_model.OPTIMAL: "optimal",

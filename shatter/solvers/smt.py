@@ -57,7 +57,7 @@ def solve(
 
 
 @cache
-def _child() -> "subprocess.Popen[str]":
+def _child() -> subprocess.Popen[str]:
     """In a session of its own, so that Ctrl-C reaches only the parent."""
     program = f"import sys; sys.path = sys.argv[1:]; from {__name__} import serve; serve()"
     command = [sys.executable, "-P", "-c", program, *map(str, sys.path)]
@@ -74,7 +74,7 @@ def _child() -> "subprocess.Popen[str]":
     return child
 
 
-def _dismiss(child: "subprocess.Popen[str]") -> None:
+def _dismiss(child: subprocess.Popen[str]) -> None:
     _child.cache_clear()
     child.kill()
     child.wait()

@@ -143,6 +143,17 @@ def test_a_plain_policy_meets_the_same_rewards_as_a_compiled_one():
     assert plain.policy == "Stepped"
 
 
+def test_a_policy_may_be_annotated_with_names_that_only_a_type_checker_imports():
+    class Typed(Cycle):
+        def __init__(self, arms: Count):  # noqa: F821
+            super().__init__(arms)
+
+        def select(self) -> Arm:  # noqa: F821
+            return super().select()
+
+    assert simulate(Typed, ARMS, 9, 2)[0].pulls.tolist() == [3, 3, 3]
+
+
 def test_a_plain_policy_is_checked():
     class Wild(Cycle):
         def select(self):

@@ -30,7 +30,7 @@ class Identifier(PatientPolicy):
 
     def _evidence(
         self, delta: float | None, threshold: str, sigma: Numbers | None, together: int
-    ) -> "Evidence":
+    ) -> Evidence:
         """No samples yet, for a test that may be fooled by `together` arms at a time."""
         if delta is None:
             raise InputError("to stop at a fixed confidence, give delta: the chance of an error")

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
 
 from shatter.classes.cone_leaf import ConeLeaf
 from shatter.errors import UndecidedError
 from shatter.exact.polynomials import as_polynomial
 
-Features: TypeAlias = tuple[str, ...]
+type Features = tuple[str, ...]
 """Linearly independent polynomials, as sorted text. The first is "1"."""
 
 MAX_FEATURES = 8

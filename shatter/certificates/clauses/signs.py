@@ -6,7 +6,6 @@ Every clause here is true of the real signs, once the points are suitably number
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, pairwise, permutations, product
-from typing import TypeAlias
 
 from shatter.certificates.clauses.cnf import FALSE, TRUE, Cnf
 from shatter.certificates.clauses.lifts import (
@@ -31,10 +30,10 @@ from shatter.classes.structure import (
     leaves,
 )
 
-Pair: TypeAlias = tuple[int, int]
-Order: TypeAlias = Callable[[int, int], int]
+type Pair = tuple[int, int]
+type Order = Callable[[int, int], int]
 """The literal that one point comes before another."""
-Demands: TypeAlias = Sequence[int]
+type Demands = Sequence[int]
 """A literal for each point: that a member must hold it, or that it must miss it."""
 
 _ALL_ALIKE = [s for s in product((1, -1), repeat=6) if s[0] * s[1] == -s[2] * s[3] == s[4] * s[5]]

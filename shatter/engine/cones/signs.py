@@ -1,11 +1,11 @@
 """The signs that a cone class's member is asked to give to points, and a proof that it cannot."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from shatter.exact.matrices import Number, dot
 
-Lifts: TypeAlias = Sequence[Sequence[int]]
+type Lifts = Sequence[Sequence[int]]
 
 INSIDE, ON, OUTSIDE = -1, 0, 1
 

@@ -1,6 +1,6 @@
 """Operations on families of traces, each a bit set with one bit for every subset of the points."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from shatter.compiled.bits import lowest_bit, popcount
 from shatter.compiled.jit import routine, step
 
-Family: TypeAlias = NDArray[np.uint64]
-Counts: TypeAlias = NDArray[np.uint32]
-Integers: TypeAlias = NDArray[np.int64]
+type Family = NDArray[np.uint64]
+type Counts = NDArray[np.uint32]
+type Integers = NDArray[np.int64]
 
 MAX_POINTS = 20  # a count of pairs of subsets is at most 3ⁿ, which must fit in 32 bits
 

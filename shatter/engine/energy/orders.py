@@ -1,7 +1,5 @@
 """The traces of the structures that see only order: intervals and arcs of an axis, and trees."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +7,7 @@ from shatter.compiled.jit import routine
 from shatter.engine.energy import families
 from shatter.engine.energy.families import Family, Integers
 
-Floats: TypeAlias = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 
 @routine

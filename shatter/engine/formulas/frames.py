@@ -25,7 +25,7 @@ class Task:
     excluded: Node | None = None
     """What a point with the label 0 must satisfy, if that is more than not being in the set."""
     domain: Node = TRUE
-    easier: tuple["Task", ...] = ()
+    easier: tuple[Task, ...] = ()
     """Tasks that lead up to this one, each a little harder than the last."""
 
     @cached_property
@@ -69,7 +69,7 @@ class Frame(NamedTuple):
     @staticmethod
     def of(
         task: Task, points: Sequence[Point], centred: bool, rng: np.random.Generator | None
-    ) -> "Frame":
+    ) -> Frame:
         """One in which the numbers are of order 1, as are any points. `rng` makes it less usual."""
         columns = {name: [p[axis] for p in points] for name, axis in task.axes.items() if points}
         first = {name: column[0] for name, column in columns.items()}

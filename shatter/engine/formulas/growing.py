@@ -32,7 +32,7 @@ class Draft:
     """Whether the points form about a geometric progression, such as a sine can shatter."""
 
     @staticmethod
-    def empty(task: Task, rng: np.random.Generator, daring: bool) -> "Draft":
+    def empty(task: Task, rng: np.random.Generator, daring: bool) -> Draft:
         """A start with no points. A daring one has a less usual scale, and a thinner gap."""
         frame = Frame.of(task, (), not daring or rng.random() < 0.5, rng if daring else None)
         gap = 10 ** rng.uniform(-7 if daring else -3, -2)

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeAlias
 
 import numpy as np
 
@@ -16,8 +15,8 @@ from shatter.exact import matrices
 from shatter.formulas.formula import axis_of
 from shatter.formulas.tree import COMPARISONS, Node, apply, name, names, number, parts, rewrite
 
-Offsets: TypeAlias = Mapping[str, Fraction]
-_Form: TypeAlias = dict[str, Fraction]
+type Offsets = Mapping[str, Fraction]
+type _Form = dict[str, Fraction]
 """The coefficient of each name in a linear form, with the constant under the empty name."""
 
 _MOST_EQUATIONS = 48

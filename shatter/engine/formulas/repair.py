@@ -39,7 +39,7 @@ class Bench(NamedTuple):
     trial: Floats
 
     @staticmethod
-    def of(tape: Tape, points: Floats, gap: float) -> "Bench":
+    def of(tape: Tape, points: Floats, gap: float) -> Bench:
         lanes, registers = len(points) + 1, tape.first_step + len(tape.steps)
         values = np.zeros((registers, lanes))
         values[ops.ONE], values[ops.GAP] = 1.0, gap

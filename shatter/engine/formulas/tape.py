@@ -7,7 +7,7 @@ where its margin is positive, and the margin's gradient says how to make it hold
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial, reduce
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,7 @@ from shatter.formulas.tree import (
     rewrite,
 )
 
-Floats: TypeAlias = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 # A step reads two registers, each times a weight, as a and b. It writes the next register.
 ADD, TIMES, MIN, MAX, SIN, COS, EXP, STEP = range(8)
@@ -89,7 +89,7 @@ class _Value(NamedTuple):
     register: int
     factor: Fraction = Fraction(1)
 
-    def times(self, factor: Fraction | int) -> "_Value":
+    def times(self, factor: Fraction | int) -> _Value:
         return _Value(self.register, self.factor * factor)
 
 

@@ -7,15 +7,14 @@ equations, which least squares settles.
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shatter.formulas.tree import COMPARISONS, CONNECTIVES, TRANSCENDENTAL, Node, Table, fold, names
 
-Units: TypeAlias = Mapping[str, Fraction]
-_Size: TypeAlias = NDArray[np.float64] | None
+type Units = Mapping[str, Fraction]
+type _Size = NDArray[np.float64] | None
 """log₁₀ of a magnitude, as a linear form in those of the names and 1. Zero has none."""
 
 _FIRMLY = 1e3

@@ -28,7 +28,7 @@ class Table(NamedTuple):
     solved: NDArray[np.bool_]
 
     @staticmethod
-    def of_all(witnesses: Floats) -> "Table":
+    def of_all(witnesses: Floats) -> Table:
         """All labellings, where row m gives point i bit i of m."""
         masks = np.arange(len(witnesses), dtype=np.int32)[:, None]
         bits = 1 << np.arange(len(witnesses).bit_length() - 1, dtype=np.int32)
@@ -36,7 +36,7 @@ class Table(NamedTuple):
         return Table(labels, masks ^ bits, witnesses.copy(), np.zeros(len(masks), np.bool_))
 
     @staticmethod
-    def of_some(masks: Sequence[int], n: int, witnesses: Floats) -> "Table":
+    def of_some(masks: Sequence[int], n: int, witnesses: Floats) -> Table:
         row_of = {mask: row for row, mask in enumerate(masks)}
         labels = np.array([labels_of(mask, n) for mask in masks], np.uint8).reshape(len(masks), n)
         flips = [1 << i for i in range(n)] or [0]

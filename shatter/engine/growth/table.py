@@ -49,7 +49,7 @@ class Table:
     """`rows[n]` is about n points."""
 
     def __init__(
-        self, concepts: ConceptClass, up_to: int, deadline: Deadline, rng: "np.random.Generator"
+        self, concepts: ConceptClass, up_to: int, deadline: Deadline, rng: np.random.Generator
     ) -> None:
         self.concepts, self.deadline, self.rng = concepts, deadline, rng
         self.sizes = range(1, up_to + 1)

@@ -9,7 +9,6 @@ from bisect import bisect_right
 from collections.abc import Generator, Iterator
 from functools import partial
 from itertools import chain, combinations, count, islice
-from typing import TypeAlias, TypeVar
 
 from shatter.certificates.clauses.cnf import Cnf
 from shatter.certificates.clauses.labellings import Encoding
@@ -20,8 +19,7 @@ from shatter.errors import UndecidedError
 from shatter.runtime import Deadline
 from shatter.solvers.cadical import Cadical, Proof
 
-T = TypeVar("T")
-Work: TypeAlias = Generator[None, None, T]
+type Work[T] = Generator[None, None, T]
 """Work that pauses every fraction of a second, so that other work can take a turn."""
 
 _BATCH = 8

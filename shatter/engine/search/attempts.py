@@ -5,19 +5,17 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count, takewhile
 from threading import Lock
-from typing import TypeAlias, TypeVar
 
 from shatter.engine.search import checkpoint
 from shatter.engine.search.state import State
 from shatter.errors import UndecidedError
 from shatter.runtime import StopFlag, parallel_map
 
-T = TypeVar("T")
-Attempt: TypeAlias = Callable[[int], T | int | None]
+type Attempt[T] = Callable[[int], T | int | None]
 """Maps its number to a proposal, or else to how many labellings it lacked, if that is known."""
 
 
-def climb(
+def climb[T](
     state: State,
     most_points: int,
     attempts: Callable[[StopFlag], Attempt[T]],
@@ -65,7 +63,7 @@ def climb(
         state.deadline.run(one_point_more, status)
 
 
-def _after(busy: "Lock", attempt: Attempt[T], number: int) -> T | int | None:
+def _after[T](busy: Lock, attempt: Attempt[T], number: int) -> T | int | None:
     """Start no attempt during an exact check or a proof, which would then get less of a core."""
     with busy:
         pass

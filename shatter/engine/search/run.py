@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from shatter.classes import catalogue
 from shatter.classes.as_formula import formula_of
@@ -22,7 +22,7 @@ from shatter.io.source import PathLike
 from shatter.runtime import Deadline, Seed, checked_jobs, generator
 from shatter.solvers.choice import choosing
 
-Strategy: TypeAlias = Literal["auto", "grid", "boundary", "anneal", "fit"]
+type Strategy = Literal["auto", "grid", "boundary", "anneal", "fit"]
 
 OPEN_ENDED_SECONDS = 60.0
 _GRID_SIZE = 9  # up to this many points, a set on a grid is worth the wait

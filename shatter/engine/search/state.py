@@ -84,7 +84,7 @@ class State:
         """The same for a set with the parameters of the class's formula for each labelling."""
         try:
             verify_table(formula_of(self.concepts.structure), points, table, self.deadline)
-        except (InvalidCertificateError, UndecidedError):
+        except InvalidCertificateError, UndecidedError:
             return False
         if len(points) > self.lower:
             self.best, self.nearest_miss = Verdict("yes", self.concepts, points, table=table), None

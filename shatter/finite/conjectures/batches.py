@@ -21,8 +21,8 @@ from shatter.finite.sparse import Indices, Words, members
 from shatter.finite.symmetries import orbit_leaders, rotations
 from shatter.runtime import Deadline, StopFlag
 
-Masks = NDArray[np.uint32]
-Symmetry = Literal["labels", "points"] | None
+type Masks = NDArray[np.uint32]
+type Symmetry = Literal["labels", "points"] | None
 """What is allowed: to rename the points and swap their labels, only to rename them, or neither."""
 
 MAX_LISTED = 5
@@ -49,7 +49,7 @@ class Batch:
         sizes: Indices = np.bitwise_count(self.pools).sum(axis=1, dtype=np.int64)
         return sizes
 
-    def only(self, chosen: NDArray[np.bool_] | Indices | slice) -> "Batch":
+    def only(self, chosen: NDArray[np.bool_] | Indices | slice) -> Batch:
         return replace(self, pools=self.pools[chosen])
 
     def classes(self) -> Iterator[FiniteClass]:
@@ -60,7 +60,7 @@ class Batch:
             points = range(1, self.points + 1)
             yield FiniteClass.from_table(table[rows], points, [names[row] for row in rows])
 
-    def toggled(self, labelling: int) -> "Batch":
+    def toggled(self, labelling: int) -> Batch:
         """The same classes with one labelling added, or taken away if they have it."""
         pools = self.pools.copy()
         pools[:, labelling // 64] ^= np.uint64(1 << labelling % 64)

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +22,7 @@ from shatter.formulas.tree import Node, names
 from shatter.formulas.values import holds
 from shatter.runtime import Deadline
 
-Truths: TypeAlias = NDArray[np.bool_]
+type Truths = NDArray[np.bool_]
 
 _NAMES = ["size", "points", *(name for name, kind in KINDS.items() if kind.scale != "margin")]
 _NEVER_FALLING = ("rademacher", "no-clash", "labelled-compression", "unlabelled-compression")
@@ -39,7 +38,7 @@ class Comparison:
     radius: int | None
 
     @staticmethod
-    def read(text: str, radius: int | None) -> "Comparison":
+    def read(text: str, radius: int | None) -> Comparison:
         claim = Comparison(*parse(text.lower().replace("_", "-"), _NAMES), radius)
         if not claim.body.is_condition:
             raise InputError(f"a claim is a comparison, as in 'vc <= star', not {quoted(text)}")

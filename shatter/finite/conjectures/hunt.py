@@ -19,7 +19,7 @@ from shatter.finite.dimension import Dimension
 from shatter.finite.measures import dimensions
 from shatter.runtime import Deadline, Seed, generator, parallel_map, report, worker_count
 
-Judge = Callable[[Batch, Deadline], Truths]
+type Judge = Callable[[Batch, Deadline], Truths]
 
 MAX_POINTS = 12
 _LISTED_BATCH, _DRAWN_BATCH, _SLOW_BATCH = 16_384, 500, 20

@@ -6,7 +6,6 @@ is a Boolean for each set that may be in the family or, if a group must fix it, 
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
@@ -17,7 +16,7 @@ from shatter.finite.sauer import sauer_bound
 from shatter.finite.sparse import Indices
 from shatter.finite.symmetries import orbit_leaders
 
-Members: TypeAlias = dict[int, IntVar]
+type Members = dict[int, IntVar]
 
 _PAIRS_COMPARED = 64  # later ones seldom decide, and leaving them out only keeps more families
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from math import ceil, comb, floor
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from ortools.sat.python.cp_model import CpModel, CpSolver
 
@@ -15,7 +15,7 @@ from shatter.interval import Basis, Interval
 from shatter.runtime import Deadline, Seed, generator, worker_count
 from shatter.solvers.sat import Status, solve
 
-Goal: TypeAlias = Literal["largest", "smallest"]
+type Goal = Literal["largest", "smallest"]
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,7 +4,6 @@ With two labels it is the VC dimension, so this also serves classes too small to
 """
 
 from itertools import combinations
-from typing import TypeAlias
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from shatter.certificates.finite_evidence import Evidence
 from shatter.finite.sparse import Matrix
 from shatter.runtime import Deadline, report
 
-Candidates: TypeAlias = list[tuple[int, list[int]]]
+type Candidates = list[tuple[int, list[int]]]
 """Points, each with the concepts that give it each label that is still of use."""
 
 

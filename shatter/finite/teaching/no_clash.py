@@ -18,7 +18,7 @@ from shatter.finite.teaching.lessons import teaching
 from shatter.finite.teaching.search import classroom, teach
 from shatter.runtime import Deadline, StopFlag, report
 
-Picks = list[tuple[int, ...]]
+type Picks = list[tuple[int, ...]]
 
 _MAX_LITERALS = 20_000_000
 

@@ -1,6 +1,6 @@
 """The concepts, grouped by their trace on a stack of points. Each step costs one sparse column."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from shatter.compiled.jit import inline
 from shatter.finite.sparse import Indices, Matrix
 
-Unsigned: TypeAlias = NDArray[np.uint32]
+type Unsigned = NDArray[np.uint32]
 """For indices in hot loops: numba tests every signed index for being negative."""
 
 
