@@ -150,6 +150,6 @@ def _plain(value: Argument) -> object:
     """A number, or a word. The policy refuses whatever else it is given."""
     if not isinstance(value, Fraction):
         return getattr(value, "name", value)
-    if value.denominator == 1:
+    if value.is_integer():
         return int(value)
     return float(value) if abs(value) < sys.float_info.max else math.inf

@@ -58,7 +58,7 @@ def smallest(
 
 
 def _rounded(number: Fraction, thousandths: int) -> str:
-    if number.denominator == 1:
+    if number.is_integer():
         return f"{number.numerator:,}"
     return str(number) if number.denominator < 1000 else f"{thousandths / 1000:,.3f}"
 

@@ -90,7 +90,7 @@ def other_environment_rows() -> Iterator[Row]:
 
 def cores_row() -> Row:
     case = "thompson, 200 runs of 100,000 rounds, two cores"
-    if (os.cpu_count() or 1) < 2:
+    if (os.process_cpu_count() or 1) < 2:
         return skipped(case, "two cores")
     play = partial(simulate, "thompson", Bernoulli(spread(10)), 10**5, 200, rng=0)
     one, two = (best_time(partial(play, jobs=jobs), wall=True) for jobs in (1, 2))

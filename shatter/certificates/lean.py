@@ -8,6 +8,7 @@ import re
 import textwrap
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import batched
 
 from shatter.errors import InputError, printable
 from shatter.exact.numbers import Point, number_text
@@ -89,8 +90,8 @@ def lean_text(title: str, formula: Formula, points: Sequence[Point], table: Sequ
     names = {name: f"θ.{_field(name)}" for name in formula.parameters}
     names |= {name: f"p.{coordinates[axis]}" for name, axis in formula.axes.items()}
     fields = " ".join(map(_field, formula.parameters))
-    starts = range(0, len(table), _ROWS_IN_A_BLOCK)
-    blocks = {f"block{i}": table[at : at + _ROWS_IN_A_BLOCK] for i, at in enumerate(starts)}
+    batches = batched(table, _ROWS_IN_A_BLOCK, strict=False)
+    blocks = {f"block{i}": rows for i, rows in enumerate(batches)}
     return _FILE.format(
         title="\n".join(f"-- {line}" for line in textwrap.wrap(printable(title), 97)),
         coordinates=" ".join(coordinates),

@@ -194,7 +194,7 @@ class _Expression:
 
     def _build(self, argument: Argument) -> ConceptClass | int:
         match argument:
-            case Fraction() if argument.denominator == 1:
+            case Fraction() if argument.is_integer():
                 return argument.numerator
             case Braced(text):
                 return FormulaClass(text, self.dim)
@@ -211,7 +211,7 @@ class _Expression:
                 self.k_used |= takes_k
                 return self._named(word, self.k if takes_k else None)
             case Call(word, [Fraction() as k], ()) | Call(word, (), [("k", Fraction() as k)]):
-                if k.denominator == 1:
+                if k.is_integer():
                     return self._named(word, k.numerator)
         raise self._malformed()
 

@@ -35,7 +35,7 @@ def dimension_lines(result: Result, surveyed: bool = False) -> Iterator[str]:
 
 
 def _rounded(number: int | Fraction, rounding: str) -> str:
-    if number.denominator == 1:
+    if number.is_integer():
         return str(number)
     return str(Context(4, rounding).divide(number.numerator, number.denominator))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import batched
 from typing import Any
 
 from shatter.errors import InputError, quoted
@@ -112,10 +113,10 @@ class Formula:
     ) -> list[int]:
         """For each row of values, the points in its set, as a mask with bit i for point i."""
         masks, step = [], 1 + _CELLS_AT_ONCE // (1 + len(points))
-        for start in range(0, len(table), step):
+        for rows in batched(table, step, strict=False):
             if deadline:
                 deadline.check()
-            masks += self._traces_at_once(points, table[start : start + step])
+            masks += self._traces_at_once(points, rows)
         return masks
 
     def _traces_at_once(self, points: Sequence[Vector], table: Sequence[Vector]) -> list[int]:

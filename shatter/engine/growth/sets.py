@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 from functools import partial
-from itertools import combinations_with_replacement, islice, permutations
+from itertools import batched, combinations_with_replacement, permutations
 
 import numpy as np
 
@@ -59,7 +59,7 @@ def best_order(concepts: ConceptClass, n: int, deadline: Deadline) -> tuple[Poin
     orders = np.array([order for order in permutations(range(n)) if order[0] < order[-1]]) / n
     choices = combinations_with_replacement(range(len(orders)), concepts.dim - 1)
     least, best = math.inf, np.zeros((n, concepts.dim))
-    while batch := list(islice(choices, _BATCH)):
+    for batch in batched(choices, _BATCH, strict=False):
         deadline.check()
         chosen = np.pad(np.array(batch, np.int64), ((0, 0), (1, 0)))  # the first axis has order 0
         sets = np.ascontiguousarray(orders[chosen].transpose(0, 2, 1))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import count, islice
+from itertools import batched, count, islice
 from random import Random
 
 from shatter.classes.cone_leaf import ConeLeaf
@@ -64,8 +64,8 @@ def _offer_independent(
 
 
 def _lifts(state: State, leaf: ConeLeaf, points: list[Point]) -> Iterator[Vector]:
-    for start in range(0, len(points), _LIFTED_AT_ONCE):
-        yield from leaf.lift(points[start : start + _LIFTED_AT_ONCE])
+    for batch in batched(points, _LIFTED_AT_ONCE, strict=False):
+        yield from leaf.lift(batch)
         state.deadline.check()
 
 
