@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from bandits.checks import Numbers
 from bandits.environments.base import Environment
@@ -12,18 +12,16 @@ from bandits.environments.outcomes import OutcomeSequence
 from bandits.games.game import Game
 from bandits.games.sequences import read_sequence
 from shatter.errors import InputError, of_kind
-from shatter.io.tables import Choices, Floats, Purpose, read_floats
+from shatter.io.tables import Choices, Purpose, Table, read_floats
 from shatter.runtime import uncounted
-
-E = TypeVar("E", bound=Environment)
 
 
 @uncounted()
 def read_rewards(path: Any, *, losses: bool = False, **choices: Any) -> RewardTable:
     """A row a round. A header names the arms; rounds and text are set aside."""
-    found = read_floats(path, ARMS, Choices(**choices))
-    rewards = _built(found, partial(RewardTable, names=found.table.headings, losses=losses))
-    rewards.lines = found.lines
+    values, table = read_floats(path, ARMS, Choices(**choices))
+    rewards = _built(table, partial(RewardTable, values, names=table.headings, losses=losses))
+    rewards.lines = table.lines
     return rewards
 
 
@@ -32,17 +30,15 @@ def read_phases(
     path: Any, sigma: Numbers | None = None, *, losses: bool = False, **choices: Any
 ) -> Phases:
     """A row of means for each equal phase."""
-    found = read_floats(path, ARMS, Choices(**choices))
-    return _built(found, partial(Phases, sigma=sigma, names=found.table.headings, losses=losses))
+    values, table = read_floats(path, ARMS, Choices(**choices))
+    return _built(table, partial(Phases, values, sigma, names=table.headings, losses=losses))
 
 
 @uncounted()
 def read_arms(path: Any, theta: Numbers, sigma: float = 1.0, **choices: Any) -> Linear:
     """A row of coordinates for each arm. A column of names names them."""
-    found = read_floats(path, Purpose("coordinate"), Choices(**choices))
-    names = found.table.names
-    names = names if names and len(names) == len(found.values) else None
-    return _built(found, partial(Linear, theta=theta, sigma=sigma, names=names))
+    values, table = read_floats(path, Purpose("coordinate"), Choices(**choices))
+    return _built(table, partial(Linear, values, theta, sigma=sigma, names=table.names))
 
 
 @uncounted()
@@ -54,10 +50,10 @@ def read_outcomes(path: Any, game: Game, **choices: Any) -> OutcomeSequence:
     return sequence
 
 
-def _built(found: Floats, make: Callable[[Any], E]) -> E:
+def _built[E: Environment](table: Table, make: Callable[[], E]) -> E:
     try:
-        environment = make(found.values)
+        environment = make()
     except InputError as error:
-        raise found.table.error(str(error)) from None
-    environment.reading = f"{found.table.name}: {found.table.description}"
+        raise table.error(str(error)) from None
+    environment.reading = f"{table.source.name}: {table.description}"
     return environment

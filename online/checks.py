@@ -31,7 +31,7 @@ class Sealed:
 def as_floats(values: ArrayLike, what: str) -> Floats:
     """Numbers as a contiguous array, with no copy if they are one already."""
     if hasattr(values, "columns"):  # a data frame, whose names and counters are not numbers
-        return tables.read_floats(values, tables.Purpose("feature")).values
+        return tables.read_floats(values, tables.Purpose("feature"))[0]
     try:
         return np.ascontiguousarray(values, np.float64)
     except TypeError, ValueError, OverflowError:

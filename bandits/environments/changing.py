@@ -14,7 +14,7 @@ from shatter.errors import InputError, counted, whole_number
 from shatter.io import tables
 from shatter.io.formats.arrays import is_frame
 
-ARMS = tables.Purpose("arm", fewest=2, skips_text=True)
+ARMS = tables.Purpose("arm", "rewards")
 MAX_PHASES = 10**6
 
 
@@ -24,8 +24,8 @@ def _unframed(
     """A data frame is read as a file would be: its headings name the arms."""
     if not is_frame(rows):
         return rows, names
-    found = tables.read_floats(rows, ARMS)
-    return found.values, found.table.headings if names is None else names
+    rewards, table = tables.read_floats(rows, ARMS)
+    return rewards, table.headings if names is None else names
 
 
 class RewardTable(Arms):

@@ -6,10 +6,10 @@ from typing import Any
 
 from bandits.games.game import FILE, LOSSES, Game
 from shatter.errors import InputError, listed, quoted
-from shatter.io.formats.tabular import load, rows_of
+from shatter.io.formats.tabular import rows_of
 from shatter.io.source import PathLike, Source, read_source
-from shatter.io.tables import AS_FOUND, Choices, Table, find_table
-from shatter.io.tables.cells import near_twins
+from shatter.io.tables import AS_FOUND, Choices, Table, read_table
+from shatter.io.tables.cells import matching, near_twins
 from shatter.io.tables.words import twin_of
 
 
@@ -31,9 +31,9 @@ def read_game_file(
     source = read_source(path)
     if feedback is not None:
         choices.refuse("would take an action out of the game", "drop_incomplete")
-        losses = find_table(replace(rows_of(load(source)), bare=True), LOSSES, choices)
+        losses = read_table(replace(rows_of(source), bare=True), LOSSES, choices)
         source = read_source(feedback)
-        found = _from_tables(losses, twin_of(losses, rows_of(load(source)), choices))
+        found = _from_tables(losses, twin_of(losses, rows_of(source), choices))
     elif source.is_json:
         choices.refuse("is for tables, and this is JSON")
         found = GameFile(_from_json(source), f"{source.name} as JSON")
@@ -60,10 +60,10 @@ def _from_json(source: Source) -> Game:
 
 
 def _from_tables(loss: Table, feedback: Table) -> GameFile:
-    source, height, width = feedback.rows.source, len(loss.body), len(loss.values)
+    source, height, width = feedback.source, len(loss.cells), len(loss.values)
     by_action = _order(source, loss.names, feedback.names, height, "action")
     by_outcome = _order(source, loss.headings, feedback.headings, width, "outcome")
-    signals = list(feedback.texts())
+    signals = feedback.texts()
     for i, row in enumerate(signals):
         if not all(row):
             raise feedback.error("a cell is empty; write - where an action shows nothing", i)
@@ -75,7 +75,7 @@ def _from_tables(loss: Table, feedback: Table) -> GameFile:
         )
     except InputError as error:
         raise loss.error(str(error)) from None
-    tables = (f"{table.name} ({table.description})" for table in (loss, feedback))
+    tables = (f"{table.source.name} ({table.description})" for table in (loss, feedback))
     return GameFile(game, "losses from {} and feedback from {}".format(*tables))
 
 
@@ -95,7 +95,7 @@ def _order(
     """Where the feedback has each of the losses' actions or outcomes."""
     if wanted is None or found is None or wanted == found:
         return range(count)
-    places = {name.casefold(): i for i, name in enumerate(found)}
-    if sorted(places) != sorted(name.casefold() for name in wanted):
+    bare = [name.removesuffix(":") if name not in wanted else name for name in found]
+    if sorted(places := matching(wanted, bare)) != list(range(count)):
         raise source.error(f"the {what}s are {listed(found)}, but the losses' are {listed(wanted)}")
-    return [places[name.casefold()] for name in wanted]
+    return places

@@ -1,7 +1,7 @@
 """A finite partial-monitoring game: what each action costs, and what it shows, at each outcome."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Integral, Number
@@ -12,7 +12,7 @@ from shatter.exact.numbers import number_text, parse_number, to_fraction
 from shatter.io.documents import Format
 from shatter.io.formats.arrays import from_frame, is_frame
 from shatter.io.source import PathLike
-from shatter.io.tables import Purpose, find_table
+from shatter.io.tables import Purpose, read_table
 
 type Observability = Literal["local", "global", "none"]
 
@@ -78,7 +78,7 @@ class Game:
         FILE.write(self, path)
 
 
-LOSSES = Purpose("outcome", matrix=True)
+LOSSES = Purpose("outcome", "matrix")
 FILE = Format("game", 1, Game)
 
 
@@ -90,9 +90,9 @@ def check_size(actions: int, outcomes: int) -> None:
 
 def _without_names(loss: Any, feedback: Any) -> tuple[Any, Any]:
     """A data frame's losses, and the same columns of feedback that is laid out like it."""
-    table = find_table(replace(from_frame(loss).rows(), bare=True), LOSSES)
+    table = read_table(from_frame(loss, bare=True), LOSSES)
     if is_frame(feedback) and len(feedback.columns) == len(loss.columns):
-        feedback = feedback[[feedback.columns[j] for j in table.values]]
+        feedback = feedback.to_numpy()[:, [table.places[j] for j in table.values]]
     return table.exact(), feedback
 
 

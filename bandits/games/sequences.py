@@ -6,7 +6,7 @@ from typing import Any
 
 from bandits.games.game import Game, symbol_of
 from shatter.errors import listed, quoted
-from shatter.io.formats.tabular import load, rows_of
+from shatter.io.formats.tabular import rows_of
 from shatter.io.tables.choices import Choices
 from shatter.io.tables.words import find_sequence
 
@@ -14,12 +14,12 @@ from shatter.io.tables.words import find_sequence
 def read_sequence(path: Any, game: Game, choices: Choices) -> tuple[list[int], str]:
     """Each round's outcome as a column of the game, and how the file was read."""
     choices.refuse("has no meaning for outcomes", "label", "positive", "drop_incomplete")
-    rows = rows_of(load(path))
+    rows = rows_of(path)
     spellings = _spellings(game)
     known = {name.casefold() for name in game.outcomes}.union(*spellings)
     is_outcome = cache(lambda text: symbol_of(text).casefold() in known)
     table = find_sequence(rows, choices, is_outcome, game.outcomes)
-    texts, lines = table.column(0), table.lines
+    texts, lines = table.column(table.values[0]), table.lines
     distinct = {text: symbol_of(text) for text in dict.fromkeys(texts)}
     fitting = [
         each for each in spellings if each.keys() >= set(map(str.casefold, distinct.values()))
@@ -37,7 +37,7 @@ def read_sequence(path: Any, game: Game, choices: Choices) -> tuple[list[int], s
     if any(reading != readings[0] for reading in readings):
         example = quoted(game.outcomes[0])
         raise rows.source.error(f"these numbers may count from 0 or not: use names, as {example}")
-    return [readings[0][text] for text in texts], f"{table.name}: {table.description}"
+    return [readings[0][text] for text in texts], f"{rows.source.name}: {table.description}"
 
 
 def _spellings(game: Game) -> list[dict[str, int]]:

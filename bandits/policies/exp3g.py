@@ -96,7 +96,7 @@ class Exp3G(WeightedPolicy):
         self,
         arms: int,
         horizon: int,
-        graph: "GraphLike | str | None" = None,  # noqa: UP037
+        graph: GraphLike | str | None = None,
         *,
         rng: Seed = None,
         time_limit: float | None = DEFAULT_TIME_LIMIT,

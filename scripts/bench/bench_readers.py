@@ -29,7 +29,7 @@ def exact_npy(path: Path) -> list[list[Fraction]]:
 
 
 def floats(path: Path) -> np.ndarray:
-    return read_floats(path, Purpose("feature")).values
+    return read_floats(path, Purpose("feature"))[0]
 
 
 def exact_rows(scratch: Path, rng: np.random.Generator) -> Iterator[Row]:

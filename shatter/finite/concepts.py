@@ -15,10 +15,11 @@ from scipy.sparse import csr_array, issparse
 from shatter.errors import InputError, counted, listed, of_kind, quoted
 from shatter.exact.numbers import to_fraction
 from shatter.finite.sparse import Matrix, distinct_rows, from_cells
-from shatter.io.formats.arrays import is_frame
+from shatter.io.formats.arrays import from_frame, is_frame
 from shatter.io.graph import GraphLike, as_graph
-from shatter.io.labels import CONCEPTS
-from shatter.io.tables import frame_values
+from shatter.io.tables import AS_FOUND, Purpose
+from shatter.io.tables.header import lay_out
+from shatter.io.tables.roles import with_roles
 
 type Names = Sequence[Hashable]
 type ClassLike = Any
@@ -72,7 +73,7 @@ class FiniteClass:
     ) -> FiniteClass:
         """From an array, sparse matrix or data frame of labels, with a row for each concept."""
         if is_frame(table):
-            columns, headings, names = frame_values(table, CONCEPTS)
+            columns, headings, names = _frame_values(table)
             alike = len({column.dtype for column in columns}) == 1
             table = np.stack(columns, axis=1) if alike else list(zip(*columns))
             points = headings if points is None else points
@@ -287,3 +288,14 @@ def _sparse_labels(table: Any) -> tuple[Matrix, Names]:
     labels, codes = np.unique(cells.data, return_inverse=True)
     matrix = csr_array((codes + 1, cells.indices, cells.indptr), cells.shape, dtype=np.int32)
     return matrix, (0, 1) if (labels == 1).all() else (0, *map(_plain, labels))
+
+
+def _frame_values(frame: Any) -> tuple[list[Any], Names, Names]:
+    """A data frame's columns of labels, their headings, and the rows' names, all as they stand."""
+    table = lay_out(from_frame(frame, bare=True), Purpose("point", "matrix"), AS_FOUND)
+    table, headings = with_roles(table, AS_FOUND), list(frame.columns)
+    names = getattr(frame, "index", range(len(frame)))
+    if table.naming is not None:
+        names = frame[headings[table.naming]].to_list()
+    columns = [table.arrays[j] for j in table.values]
+    return columns, [headings[j] for j in table.values], tuple(names)

@@ -47,7 +47,7 @@ class Format:
             raise source.error(f"at {place or 'the top'}: {first['msg'][:200]}") from None
 
     @cached_property
-    def _adapter(self) -> "TypeAdapter[Any]":
+    def _adapter(self) -> TypeAdapter[Any]:
         from pydantic import TypeAdapter
 
         return TypeAdapter(self.content)

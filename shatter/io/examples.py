@@ -1,6 +1,6 @@
 """Labelled tables: a row for each example, with numeric features and one column of labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from shatter.errors import counted
 from shatter.io.tables import Choices, Purpose, read_floats, read_table
 from shatter.io.tables.classes import classes_in
+from shatter.io.tables.floats import floats_in
 from shatter.runtime import uncounted
 
 _EXAMPLES = Purpose("feature", label="required")
@@ -38,37 +39,30 @@ def read_examples(path: Any, **choices: Any) -> Examples:
     The labels are texts or numbers. They are in the last column, unless `label` names another by
     its heading or its place counted from 1. The other keywords are those of `Choices`.
     """
-    told = Choices(**choices)
-    found = read_floats(path, _EXAMPLES, told)
-    labels, table = classes_in(found.table, found.labels, found.lines, told.positive)
-    return Examples(found.values, labels, table.name, table.description)
+    features, table = read_floats(path, _EXAMPLES, told := Choices(**choices))
+    (labels,), table = classes_in(table, told.positive)
+    return Examples(features, labels, table.source.name, table.description)
 
 
 @uncounted()
 def read_advice(path: Any, **choices: Any) -> Examples:
     """Read examples whose features are labels too: those that some experts predict."""
-    told = Choices(**choices)
-    table = read_table(path, Purpose("expert", label="required", matrix=True), told)
-    cells = [row[j] for row in table.body for j in (*table.values, table.label or 0)]
-    width = len(table.values) + 1
-    classes, table = classes_in(table, cells, np.repeat(table.lines, width).tolist(), told.positive)
-    advice = np.array(classes).reshape(-1, width)[:, :-1]
-    return Examples(advice, classes[width - 1 :: width], table.name, table.description)
+    table = read_table(path, Purpose("expert", "matrix", "required"), told := Choices(**choices))
+    (labels, *advice), table = classes_in(table, told.positive, *table.values)
+    return Examples(np.column_stack(advice), labels, table.source.name, table.description)
 
 
 @uncounted()
 def read_measurements(path: Any, **choices: Any) -> Examples:
     """Read examples for regression, whose labels are any numbers."""
-    told = Choices(**choices)
-    told.refuse("is for classes, and these labels are numbers", "positive")
-    found = read_floats(path, _EXAMPLES, told)
-    return Examples(
-        found.values, found.measured().tolist(), found.table.name, found.table.description
-    )
+    (told := Choices(**choices)).refuse("is for classes, and these labels are numbers", "positive")
+    features, table = read_floats(path, _EXAMPLES, told)
+    labels = floats_in(replace(table, values=[table.label or 0]))
+    return Examples(features, labels.ravel().tolist(), table.source.name, table.description)
 
 
 @uncounted()
 def read_vectors(path: Any, **choices: Any) -> Examples:
     """Read a table that has no label column."""
-    found = read_floats(path, Purpose("coordinate"), Choices(**choices))
-    return Examples(found.values, [], found.table.name, found.table.description)
+    vectors, table = read_floats(path, Purpose("coordinate"), Choices(**choices))
+    return Examples(vectors, [], table.source.name, table.description)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,8 +13,8 @@ from shatter.errors import InputError, counted
 if TYPE_CHECKING:
     import networkx as nx
 
-Indices: TypeAlias = NDArray[np.int64]
-GraphLike: TypeAlias = "nx.Graph[Any] | GraphFile"
+type Indices = NDArray[np.int64]
+type GraphLike = "nx.Graph[Any] | GraphFile"
 
 MAX_VERTICES = 5_000_000
 MAX_ARCS = 30_000_000
@@ -47,7 +47,7 @@ class GraphFile:
         *,
         directed: bool = True,
         description: str = "",
-    ) -> "GraphFile":
+    ) -> GraphFile:
         """Build from arcs in any order, repeated or not. An undirected edge may be given once."""
         names = tuple(names)
         tails, heads = np.asarray(sources, dtype=np.int64), np.asarray(targets, dtype=np.int64)
@@ -62,7 +62,7 @@ class GraphFile:
         return cls(names, tails, heads, directed, description)
 
     @classmethod
-    def from_networkx(cls, graph: "nx.Graph[Any]") -> "GraphFile":
+    def from_networkx(cls, graph: nx.Graph[Any]) -> GraphFile:
         """The vertices in the graph's own order. Parallel edges count once."""
         names, adjacency = tuple(graph), dict(graph.adjacency())
         rows = [adjacency[name] for name in names]
@@ -73,7 +73,7 @@ class GraphFile:
         arcs = cls.from_arcs(names, tails, np.fromiter(heads, np.int64, len(tails)))
         return replace(arcs, directed=graph.is_directed(), description="a networkx graph")
 
-    def to_networkx(self) -> "nx.Graph[Any]":
+    def to_networkx(self) -> nx.Graph[Any]:
         """A DiGraph, or a Graph if undirected, with the vertices in the same order."""
         import networkx as nx
 
@@ -102,7 +102,7 @@ class GraphFile:
         """The out-neighbours of vertex i are `targets[starts[i] : starts[i + 1]]`."""
         return np.searchsorted(self.sources, np.arange(len(self.names) + 1)).astype(np.int64)
 
-    def undirected(self) -> "GraphFile":
+    def undirected(self) -> GraphFile:
         """The graph with the reverse of every arc added."""
         if not self.directed:
             return self
@@ -111,7 +111,7 @@ class GraphFile:
             self.names, self.sources, self.targets, directed=False, description=description
         )
 
-    def with_loops(self) -> "GraphFile":
+    def with_loops(self) -> GraphFile:
         """The graph with a loop at every vertex."""
         every = np.arange(len(self.names))
         added = counted(len(every) - len(self.loops), "loop")

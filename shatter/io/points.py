@@ -44,31 +44,28 @@ def read_points(path: Any, *, labelled: bool = True, **choices: Any) -> PointFil
     """
     told = Choices(**choices)
     table = read_table(path, _POINTS, told)
-    count, dimension = len(table.body), len(table.values)
+    count, dimension = len(table.cells), len(table.values)
     if dimension > MAX_DIMENSION or count * dimension > MAX_COORDINATES:
         limits = f"{MAX_DIMENSION:,} dimensions and {MAX_COORDINATES:,} coordinates"
-        raise table.error(
-            f"{count:,} points of dimension {dimension:,} are past the limit of {limits}"
-        )
+        raise table.error(f"{count:,} points in R^{dimension} are past the limit of {limits}")
     labels = None
     if table.label is None:
         told.refuse("needs a column of labels: add --label", "positive")
     elif labelled:
         labels, table = _sides(table, table.label, told.positive)
-    points, names = tuple(map(tuple, table.exact())), table.names
-    return PointFile(points, labels, tuple(names) if names else None, table.name, table.description)
+    points, names = tuple(map(tuple, table.exact())), tuple(table.names or ()) or None
+    return PointFile(points, labels, names, table.source.name, table.description)
 
 
 def _sides(table: Table, column: int, positive: str | None) -> tuple[tuple[int, ...], Table]:
-    classes, table = classes_in(table, table.column(column), table.lines, positive)
+    (classes,), table = classes_in(table, positive)
     try:
         return parse_labels(classes), table
     except InputError:
         names = list(dict.fromkeys(classes))
         cause = f"{table.called(column)} holds the labels {listed(names, 6)}"
-        raise table.error(
-            f"{cause}: say which is inside, as in --positive {shlex.quote(str(names[0]))}"
-        ) from None
+        advice = f"say which is inside, as in --positive {shlex.quote(str(names[0]))}"
+        raise table.error(f"{cause}: {advice}") from None
 
 
 def parse_labels(labels: str | Iterable[object]) -> tuple[int, ...]:

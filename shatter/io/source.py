@@ -1,5 +1,6 @@
 """Getting at a file's contents: a path or standard input, gzipped or not, within a size limit."""
 
+import gc
 import gzip
 import json
 import os
@@ -7,17 +8,19 @@ import sys
 import unicodedata
 import zlib
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path, PurePath
-from typing import Any, TypeAlias
+from typing import Any
 
 import charset_normalizer
 
 from shatter.errors import InputError, of_kind, printable, quoted
 
-PathLike: TypeAlias = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 MAX_BYTES = 2**30
 MAX_TEXT = 2**28  # only a clean table of numbers is read without being held as text
@@ -27,6 +30,7 @@ _FIRST_THAT_DECODES: dict[str, Any] = {
     "cp_isolation": ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"],
     "steps": 1,
     "chunk_size": 1,
+    "threshold": float("inf"),  # or a lone # or + would count as noise
     "preemptive_behaviour": False,
 }
 
@@ -40,7 +44,7 @@ class Source:
     unit: str = "line"
     """What a place in it is counted in."""
 
-    def by_rows(self) -> "Source":
+    def by_rows(self) -> Source:
         """For the messages of a format whose rows are not its lines."""
         return Source(self.name, b"", "row")
 
@@ -79,7 +83,7 @@ class Source:
             raise self.error(f"not valid JSON: {error.msg}", error.lineno, error.colno) from None
         except InputError:
             raise
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             raise self.error("the JSON is nested too deeply or has too long a number") from None
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -108,10 +112,22 @@ def read_source(path: PathLike) -> Source:
                 data = file.read(MAX_BYTES + 1)
         if data.startswith(b"\x1f\x8b"):
             data = gzip.GzipFile(fileobj=BytesIO(data)).read(MAX_BYTES + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
+    except gzip.BadGzipFile, EOFError, zlib.error:
         raise InputError(f"{name}: the gzip data is damaged or cut short") from None
     except OSError as error:
         raise InputError(f"{name}: {str(error.strerror).lower()}") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{name}: the file is past the limit of {MAX_BYTES // 2**20} MiB")
     return Source(name, data)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Millions of rows hold no cycle, yet the collector would search them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -232,6 +232,8 @@ def test_outcomes_as_people_save_them(file, text):
     ("text", "cause"),
     [
         ("value1\n2\n3\n", "nearly data"),
+        ("0\n1.0\n0.0\n2.0\n", "--header or --no-header"),
+        ("buyer,action\nvalue 1,0\nNA,1\nvalue 1,1\n", "several columns"),
         ("1\n2\n1\n", "may count from 0 or not"),
         ("value 1\nvalue 7\n", "line 2: 'value 7' is none of"),
         ("a,b\n0,1\n2,2\n1,0\n", "several columns"),

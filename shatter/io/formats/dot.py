@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise, product
-from typing import NoReturn, TypeAlias
+from typing import NoReturn
 
 from shatter.errors import quoted
 from shatter.io.formats.builder import Builder, Direction, check_size
 from shatter.io.graph import GraphFile
 from shatter.io.source import Source
 
-Vertices: TypeAlias = dict[str, None]
+type Vertices = dict[str, None]
 """A set that keeps its order."""
 
 _SKIP = r"(?:\s++|(?://|#)[^\n]*+|/\*(?s:.*?)\*/)*+"

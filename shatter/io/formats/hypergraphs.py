@@ -1,5 +1,6 @@
 """Hypergraphs on the points 1, …, n, with a set on each line: PACE's format and hMETIS."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -35,6 +36,19 @@ def read_hmetis(source: Source) -> SetFile:
     require_count(source, len(rows), count + points.size * (len(code) == 2), "line")
     description = "hMETIS" + ", weights ignored" * bool(code)
     return _sets(points, rows[:count], code.endswith("1"), description)
+
+
+def refuse_set_cover(source: Source) -> None:
+    """OR-Library's `ROWS COLUMNS`, a cost for each column, and then each row after its size."""
+    if not re.fullmatch(r"\s*+\d++ ++\d++ *+\n[\d\s]{100,}+", source.text):
+        return
+    rows, columns, *numbers = (int(word[:10]) for word in source.text.split())
+    place = columns
+    while rows and place < len(numbers):
+        place, rows = place + 1 + numbers[place], rows - 1
+    if not rows and place == len(numbers) > 50:
+        cause = "this is an OR-Library set-covering problem, which is not read"
+        raise source.error(f"{cause}: write one set a line, without costs and sizes")
 
 
 def _sets(

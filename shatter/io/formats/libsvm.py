@@ -4,14 +4,15 @@ import re
 
 import numpy as np
 
-from shatter.io.formats.arrays import Columns, check_size
+from shatter.io.formats.arrays import from_arrays
+from shatter.io.formats.rows import Rows, check_size
 from shatter.io.source import Source
 
 _NUMBER = r"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+"
 _LINE = re.compile(rf"\s*+([^\s:,]++)(?:\s++qid:\d++)?+((?:\s++\d{{1,9}}+:{_NUMBER})*+)\s*+", re.A)
 
 
-def read_libsvm(source: Source) -> Columns:
+def read_libsvm(source: Source) -> Rows:
     """Indices count from 1, or from 0 if some index is 0."""
     labels, features, lines = [], [], []
     for number, line in enumerate(source.text.split("\n"), 1):
@@ -32,4 +33,4 @@ def read_libsvm(source: Source) -> Columns:
     columns = np.zeros((last + 1 - first, len(labels)))
     columns[indices.astype(int) - first, rows] = values
     headings = [*(f"x{index}" for index in range(first, last + 1)), "label"]
-    return Columns(source.by_rows(), "LIBSVM", headings, [*columns, np.array(labels, object)])
+    return from_arrays(source.by_rows(), "LIBSVM", headings, [*columns, np.array(labels, object)])

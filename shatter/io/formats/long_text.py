@@ -1,81 +1,121 @@
-"""Loading a long delimited file with one library call, once its opening has shown the layout.
+"""Long delimited text: its opening shows the layout, and one library call loads the rest."""
 
-Whatever is out of the ordinary raises ValueError, and is left to the reading of cell after cell.
-"""
-
-import unicodedata
-from codecs import BOM_UTF8
-from collections.abc import Collection, Sequence
-from io import BytesIO
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shatter.io.formats.rows import Rows
+from shatter.io.formats.delimited import split_rows
+from shatter.io.formats.rows import OPENING, Rows
+from shatter.io.source import Source
 
-# pandas is several times as fast as NumPy, but takes as long to import as these take to read.
-_FEW_CELLS, _FEW_NUMBERS = 2**20, 2**23
-_ROWS_AT_ONCE = 2**15
+_SHORT = 2**19  # bytes
+_OPENING = re.compile(rb"(?:[^\r\n\0]*+\r?\n){%d}(?=\s*+\S)" % OPENING)
+_NO_ROW = re.compile(rb"\n(?=[#%]|\W*?\n)")
+_GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null", "None")
+_IRREGULAR = re.compile(r'[#%`"]|.*(?:[\t\0]| # )')
 
 
-def load_long(
-    data: bytes, opening: Rows, line: int, values: Sequence[int], label: int | None, **marks: Any
-) -> tuple[NDArray[np.float64], list[str]]:
-    """The values and the labels from a line on. `marks` are pandas' `decimal` and `na_values`."""
-    head = opening.source.data
-    start = len(head) - len(head.split(b"\n", line - 1)[-1])
-    start = start or len(BOM_UTF8) * data.startswith(BOM_UTF8)
-    end = len(data) - len(data[-1000:]) + len(data[-1000:].rstrip(b"\r\n"))
-    height, width = data.count(b"\n", start, end) + 1, opening.widths[-1]
-    (file := BytesIO(data)).seek(start)
-    separator = opening.separator.strip(" ")
-    if len(data) < _FEW_NUMBERS and list(values) == list(range(width)) and marks["decimal"] == ".":
-        try:
-            array = np.loadtxt(file, delimiter=separator or None, comments=None, ndmin=2)
-            _require(array.shape == (height, width), "a line is empty")
-            return array, []
-        except ValueError:
-            file.seek(start)
-    _require(len(data) >= _FEW_CELLS, "the file is short")
-    has_marks = any(data.find(mark, start) >= 0 for mark in (b"#", b"%", b"\0"))
-    _require(not has_marks, "a line may hold a comment")
+@dataclass(frozen=True)
+class Coded:
+    """A long column of text: row i holds `cells[codes[i]]`."""
 
-    import pandas as pd
+    cells: Any
+    codes: Any
 
-    types = dict.fromkeys(range(width), object) | dict.fromkeys(values, float)
-    chunks = pd.read_csv(
-        file,
-        sep=separator or r"\s+",
-        names=range(width),
-        dtype=types,
-        keep_default_na=False,
-        na_values=dict.fromkeys(values, marks.pop("na_values")),
-        skipinitialspace=True,
-        chunksize=_ROWS_AT_ONCE,
-        **marks,
+    def __getitem__(self, rows: Any) -> Any:
+        return self.cells[self.codes[rows]]
+
+
+def opening_of(source: Source) -> Rows | None:
+    """The first rows, if the file is long and they can be judged alone."""
+    match = len(source.data) > _SHORT and _OPENING.match(source.data)
+    if not match or match[0].count(b'"') % 2 or len(_NO_ROW.findall(match[0])) > 30:
+        return None
+    rows = split_rows(replace(source, data=match[0]))
+    counts = {cell for row in rows.cells[:4] for cell in row[:3] if cell.isdecimal() and cell[2:]}
+    height = source.data.count(b"\n", 0, _end(source.data)) if counts else 0
+    could_count = any(str(height - above) in counts for above in range(rows.lines[0] + 3))
+    return None if could_count else rows
+
+
+def with_rest[R: Rows](
+    opening: R, source: Source, numbers: Sequence[int] = (), decimal: str = "."
+) -> tuple[R, Any]:
+    """The whole table, and the columns of `numbers` as one array, with NaN for a gap.
+
+    Whatever is out of the ordinary raises ValueError, and is left to reading row by row.
+    """
+    import pyarrow as pa
+
+    lines = range(opening.lines[0], source.data.count(b"\n", 0, _end(source.data)) + 2)
+    floats = [opening.places[j] for j in numbers]
+    batches = _batches(opening, source.data, floats, decimal)
+    every, known = range(len(batches.schema)), set(opening.places[: opening.width])
+    if not known <= set(every):
+        raise ValueError("the columns are not those of the opening")
+    worded, parts = sorted(set(every) - set(floats)), []
+    block, done = np.empty((len(lines), len(floats))), 0
+    for batch in batches:
+        if floats:
+            block[done : done + len(batch)] = batch.select(floats).to_tensor(null_to_nan=True)
+        parts.append(batch.select(worded))
+        done += len(batch)
+    texts = dict(zip(worded, map(_coded, pa.Table.from_batches(parts).columns)))
+    del batches, parts
+    pa.default_memory_pool().release_unused()
+
+    is_empty = np.isnan(block).all(axis=1)
+    for column in texts.values():
+        is_empty &= (column.cells == "")[column.codes]
+    if (
+        done != len(lines)
+        or is_empty.any()
+        or any(texts[j].cells.any() for j in texts.keys() - known)
+    ):
+        raise ValueError("a line is not one row, or an empty column has a cell after all")
+    columns = texts | dict(zip(floats, block.T))
+    return replace(opening, source=source, arrays=[columns[j] for j in every], lines=lines), block
+
+
+def _batches(opening: Rows, data: bytes, floats: list[int], decimal: str) -> Any:
+    """Arrow's reader from the first row on. It refuses a row of another length."""
+    import pyarrow as pa
+    from pyarrow import csv
+
+    head = opening.source.data.split(b"\n", opening.lines[0] - 1)[-1]
+    rest = memoryview(data)[len(opening.source.data) - len(head) : _end(data)]
+    is_aligned = opening.separator == " " and re.search(rb"(?m)^ |  |\t| \r?$", head)
+    kinds = csv.ConvertOptions(null_values=_GAPS, decimal_point=decimal)
+    kinds.column_types = {f"f{place}": pa.float64() for place in floats}
+    kinds.default_column_type = pa.dictionary(pa.int32(), pa.string())
+    return csv.open_csv(
+        pa.BufferReader(_single_spaced(rest) if is_aligned else rest),
+        csv.ReadOptions(autogenerate_column_names=True, block_size=2**22),
+        csv.ParseOptions(delimiter=opening.separator),
+        kinds,
     )
-    empty = [j for j in range(width) if not any(any(row[j : j + 1]) for row in opening.cells)]
-    array, labels, done, may_be_short = np.empty((height, len(values))), [], 0, False
-    for chunk in chunks:
-        array[done : done + len(chunk)] = chunk[list(values)]
-        labels += [] if label is None else _tidied(chunk[label].tolist())
-        _require(bool((chunk[empty] == "").all(axis=None)), "an empty column has a cell after all")
-        last = chunk[width - 1]
-        may_be_short |= bool((last.isna() | (last == "")).any())
-        done += len(chunk)
-    _require(done == height, "a line is not one row")
-    if may_be_short:  # pandas pads a short row without a word
-        full = separator and data.count(separator.encode(), start) == height * (width - 1)
-        _require(bool(full) and data.find(b'"', start) < 0, "a row may be short")
-    return array, labels
 
 
-def _tidied(cells: Collection[str]) -> list[str]:
-    tidy = {cell: unicodedata.normalize("NFC", str(cell).strip()) for cell in set(cells)}
-    return list(map(tidy.__getitem__, cells))
+def _end(data: bytes) -> int:
+    """Where the last row ends."""
+    return len(data) - len(data[-100:]) + len(data[-100:].rstrip(b"\r\n"))
 
 
-def _require(condition: bool, otherwise: str) -> None:
-    if not condition:
-        raise ValueError(otherwise)
+def _single_spaced(text: memoryview) -> bytes:
+    """Keep the last blank between two cells, and no other."""
+    codes = np.frombuffer(text, np.uint8)
+    kept = (codes != ord(" ")) & (codes != ord("\t"))
+    kept[:-1] |= codes[1:] > ord(" ")
+    return bytes(codes[kept]).replace(b"\t", b" ").replace(b"\n ", b"\n").lstrip(b" ")
+
+
+def _coded(column: Any) -> Coded:
+    coded = column.combine_chunks()
+    cells = [normalize("NFC", cell.strip()) for cell in coded.dictionary.to_pylist()]
+    if any(map(_IRREGULAR.match, cells)):
+        raise ValueError("a cell may be a comment, or quoted after a space")
+    return Coded(np.array(cells, object), np.from_dlpack(coded.indices))

@@ -48,7 +48,7 @@ class _Reader:
             raise self.source.error(cause, error.lineno, error.offset + 1) from None
         except InputError:
             raise
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise self.source.error("the declared encoding is not read: save as UTF-8") from None
         for directed, ends in self.ends.items():
             self.builder.connect(ends, directed)

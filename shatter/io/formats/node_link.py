@@ -9,7 +9,9 @@ from shatter.io.formats.builder import Builder, Direction
 from shatter.io.graph import GraphFile
 from shatter.io.source import Source
 
-_ROWS = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe)?\s*+(?:array\()?\[\s*+(?:[\[(]|\d[^\n]*\],?\s++\[)")
+# A list, or a flat record that is no edge.
+_FIRST_ROW = rb'[\[(]|\d[^\n]*\],?\s++\[|\{(?![^}]*?"(?:source|from)")[^{}\[\]]*+\}'
+_ROWS = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe)?\s*+(?:array\()?\[\s*+(?:%b)" % _FIRST_ROW)
 _EDGE_KEYS = ("links", "edges", "arcs", "adjacency")
 _TRUTH = {"true": True, "1": True, "directed": True, "false": False, "0": False}
 _TRUTH |= {"undirected": False, "mixed": True}
@@ -24,6 +26,8 @@ def read_node_link(source: Source) -> GraphFile:
     """Node-link data, JSON Graph Format, or an object that lists each vertex's neighbours."""
     data, default = source.json(), Direction(False, "as node-link JSON is by default")
     if isinstance(data, list):
+        if data and isinstance(data[0], dict) and "from" in data[0]:
+            default = Direction(True, "as `from` and `to` say")
         data = {"edges": data}
     if not isinstance(data, dict):
         raise source.error("expected a JSON object with `nodes` and `links` or `edges`")

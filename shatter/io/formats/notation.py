@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from shatter.io.formats.rows import Rows, split_rows
+from shatter.io.formats.delimited import split_rows
+from shatter.io.formats.rows import Rows
 from shatter.io.source import Source
 
 EMPTY = "∅"
@@ -12,12 +13,12 @@ _NAME = re.compile(
         ([^\s#%{\[][^:={\[]{0,200})[:=](?=[\s{\[(∅]|$)       # A = or A:
       | (\d++)(?:\)|\.(?=\ ++[^-+.\d]))\s                   # 1) or 1.
       | \[(\d++),\]                                         # as R prints a matrix
-      | (?!set\b)(\w++)\ ?(?=\([^(),;]++[,;][^()]*+\),?$)   # P(0, 1)
+      | (?!(?:frozen)?set\b)(\w++)\ ?(?=\([^(),;]++[,;][^()]*+\),?$)   # P(0, 1)
     )""",
     re.VERBOSE,
 )
 _R_HEADING = re.compile(r"\[,(\d++)\]")
-_ENCLOSED = re.compile(r"(?:\{(.*)\}|\[(.*)\]|(?:set)?\(([^()]*)\)|∅)[,;]?")
+_ENCLOSED = re.compile(r"(?:\{(.*)\}|\[(.*)\]|(?:frozen)?(?:set)?\(\{?([^(){}]*)\}?\)|∅)[,;]?")
 _QUOTED_WORD = re.compile(r"(?<![^\s,])'([^'\"]*+)'(?![^\s,])")
 _GROUP = re.compile(r"[(\[{][^()\[\]{}:]*+[)\]}]")
 _AROUND_GROUPS = re.compile(r"(?:\s*+\w++ *+=)?(?:[\s,()\[\]{}]++|array\b|set\b|dtype=\w++)*+")
@@ -49,9 +50,8 @@ def one_list_a_line(source: Source) -> Source:
     text = _COMMENT.sub("", source.text)
     groups = _GROUP.findall(text)
     is_laid_out = groups == [line for row in text.split("\n") if (line := row.strip(" ,"))]
-    if is_laid_out or not groups or not _AROUND_GROUPS.fullmatch(_GROUP.sub("", text)):
-        return source
-    if sum(map(text.count, "([{")) != sum(map(text.count, ")]}")) or len(groups) == 1:
+    is_whole = len(groups) > 1 and sum(map(text.count, "([{")) == sum(map(text.count, ")]}"))
+    if is_laid_out or not is_whole or not _AROUND_GROUPS.fullmatch(_GROUP.sub("", text)):
         return source
     return Source(source.name, "\n".join(" ".join(group.split()) for group in groups).encode())
 
@@ -75,9 +75,8 @@ def _heads_numbers(name: re.Match[str]) -> bool:
 def notated_rows(source: Source) -> Rows:
     """The rows as a table, whose first column holds the names if there are any."""
     rows, names, enclosed = split_notation(source)
-    rows = replace(rows, description="printed lists" if enclosed else rows.description)
+    rows = replace(rows, notes=("printed lists",), bare=True) if enclosed else rows
     if not any(line in names for line in rows.lines[-2:]):  # a title may have a colon
-        return replace(rows, bare=bool(enclosed))
+        return rows
     cells = [[names.get(n, ""), *row * (row != [EMPTY])] for n, row in zip(rows.lines, rows.cells)]
-    widths = [width + 1 for width in rows.widths]
-    return replace(rows, cells=cells, widths=widths, bare=bool(enclosed), named=True)
+    return replace(rows, cells=cells, named=True)

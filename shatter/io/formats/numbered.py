@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
 
 from shatter.errors import counted, quoted
 from shatter.io.formats.builder import Builder, Direction, check_size
@@ -10,7 +9,7 @@ from shatter.io.formats.entries import is_arc
 from shatter.io.graph import GraphFile
 from shatter.io.source import Source
 
-Lines: TypeAlias = Iterator[tuple[int, list[str]]]
+type Lines = Iterator[tuple[int, list[str]]]
 
 _CELL = re.compile(r'"([^"]*)"|(\S+)')
 

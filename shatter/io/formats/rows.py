@@ -1,216 +1,120 @@
-"""Splitting delimited text into rows of cells. Cells stay text, and rows may differ in length."""
+"""Rows of cells, whichever format held them. Cells stay text, and rows may differ in length."""
 
-import csv
-import re
-from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import compress, dropwhile, pairwise
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, count, takewhile
+from typing import Any, Self
 
-from shatter.errors import counted
+from shatter.errors import InputError
 from shatter.io.source import Source
 
-MAX_LINES = 10_000_000
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-
-# A spreadsheet's error value in the first column is a bad cell, not a comment.
-_COMMENT = re.compile(
-    r"(?:#(?!N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|##+[,;\t])|%|```\w*$)[#%\s]*"
-)
-_TIGHT = re.compile(r'[#%][^\s#%"](?:[^"]++|"[^"]*+")*+$')
-_REMARK = re.compile(r"(?<=\d)[ \t]+# [^\"]{0,200}+$")
-_SEPARATOR_LINE = re.compile(r'"?sep=([\t;|, ])"?[ \t]*\n', re.IGNORECASE)
-_SPACED_DECIMAL_COMMAS = re.compile(r"[^\s,]++(,\d[^\s,]*+)?( ++[^\s,]++(,\d[^\s,]*+)?)++")
-_TABS = re.compile(r"\t[\t ]*")
-_SAMPLE = 500
+MAX_COLUMNS, MAX_CELLS = 100_000, 100_000_000
+OPENING = 250
+"""How many rows of a long table are held as text."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rows:
-    """A file's rows, without empty rows, comments, or empty cells at the end of a row."""
+    """A file's rows, without empty rows and comments."""
 
     source: Source
-    description: str
+    notes: tuple[str, ...]
+    """How they were read, in words."""
     cells: list[list[str]]
     lines: Sequence[int]
     """The line on which each row starts."""
-    widths: Sequence[int]
-    """The length of each row with its empty cells."""
+    header: list[str] | None = None
+    """Empty if there is none, and None until that is known."""
     separator: str = ","
-    comments: Sequence[list[str]] = ()
-    """The comments above the first row, split like rows: a header may hide there."""
-    marked: Mapping[int, str] = field(default_factory=dict)
-    """The lines that start with # or %, by number: rows may hide there."""
-    headings: list[str] | None = None
-    """Given by a format that keeps them apart from the rows; empty if it has none."""
+    comment: Sequence[str] = ()
+    """The last comment above the rows, split like them: a header may hide there."""
     bare: bool = False
     """Whether this is a program's array, in which every column of numbers is meant as values."""
     named: bool = False
     """Whether the first column is names, as the notation `A = (1, 2)` shows."""
+    places: Sequence[int] = range(2**31)
+    """Where each column stands in the file."""
+    arrays: Sequence[Any] = ()
+    """The whole columns of a long table, by their places. Its `cells` are just the opening."""
 
     @classmethod
-    def of(cls, source: Source, description: str, cells: list[list[str]], **rest: Any) -> "Rows":
+    def of(cls, source: Source, how: str, cells: list[list[str]], **rest: Any) -> Self:
         """From one list of cells for each line."""
-        widths = list(map(len, cells))
-        for row in cells:
-            while row and not row[-1]:
-                row.pop()
-        lines = [line for line, row in enumerate(cells, 1) if row]
-        if not lines:
+        if not (lines := [line for line, row in enumerate(cells, 1) if any(row)]):
             raise source.error("the file holds no data")
-        kept, widths = list(filter(None, cells)), list(compress(widths, cells))
-        return cls(source, description, kept, lines, widths, **rest)
+        return cls(source, (how,), list(filter(any, cells)), lines, **rest)
 
     @property
-    def notes(self) -> list[str]:
-        among = sum(line > self.lines[0] for line in self.marked)
-        return [f"{counted(among, 'comment')} among the rows"] * bool(among)
+    def description(self) -> str:
+        return ", ".join(self.notes)
 
-    def padded(self, i: int, width: int) -> list[str]:
-        """A row with the empty cells that it ends in, up to a width."""
-        return self.cells[i] + [""] * (min(width, self.widths[i]) - len(self.cells[i]))
+    @property
+    def width(self) -> int:
+        return max(map(len, self.cells))
 
-    def after(self, count: int) -> "Rows":
-        cells, lines, widths = self.cells[count:], self.lines[count:], self.widths[count:]
-        return replace(self, cells=cells, lines=lines, widths=widths)
+    @property
+    def has_gaps(self) -> bool:
+        """Whether some line among the rows holds none."""
+        return self.lines[-1] - self.lines[0] >= len(self.lines)
 
-    def keeping(self, columns: Container[int], blank: Sequence[str] = ()) -> "Rows":
-        """Just these columns. A row with nothing left is dropped, unless it becomes `blank`."""
-        table: list[list[str]] = [[] for _ in range(self.lines[-1] + 1)]
-        for i, line in enumerate(self.lines):
-            row = [cell for j, cell in enumerate(self.padded(i, self.widths[i])) if j in columns]
-            table[line] = row if any(row) else list(blank)
-        gone = sum(j not in columns for j in range(max(self.widths)))
-        description = f"{self.description}, {counted(gone, 'column')} set aside"
-        return Rows.of(self.source, description, table[not table[0] :], separator=self.separator)
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=(*self.notes, *filter(None, notes)))
 
-    def uncommented(self, below: int, width: int) -> "Rows":
-        """Take for rows the full lines that start with # or % and no space, as `#1,0,0` does."""
-        tight = {n: text for n, text in self.marked.items() if n > below and _TIGHT.match(text)}
-        split = {n: _split(self.source, [text], self.separator)[0] for n, text in tight.items()}
-        if not (found := [(n, row, width) for n, row in split.items() if len(row) == width]):
+    def error(self, cause: str, row: int | None = None, column: int | None = None) -> InputError:
+        line = None if row is None else self.lines[row]
+        return self.source.error(cause, line, None if column is None else column + 1)
+
+    def column(self, j: int, rows: slice = slice(None)) -> list[str]:
+        if self.arrays:
+            return as_text(self.arrays[self.places[j]][rows])
+        return [row[j] if j < len(row) else "" for row in self.cells[rows]]
+
+    def after(self, start: int) -> Self:
+        return replace(self, cells=self.cells[start:], lines=self.lines[start:])
+
+    def without(self, columns: set[int]) -> Self:
+        if not columns:
             return self
-        lines, cells, widths = zip(*sorted([*found, *zip(self.lines, self.cells, self.widths)]))
-        marked = {n: text for n, text in self.marked.items() if len(split.get(n, "")) != width}
-        return replace(self, cells=list(cells), lines=lines, widths=widths, marked=marked)
+        kept = [j for j in range(max(self.width, len(self.header or ()))) if j not in columns]
+        rows = [self.header or [], *self.cells]
+        header, *cells = ([cell for j, cell in enumerate(row) if j not in columns] for row in rows)
+        places = [self.places[j] for j in kept]
+        return replace(self, header=self.header and header, cells=cells, places=places)
+
+    def compacted(self) -> Self:
+        """Without empty columns, such as a spreadsheet's margin."""
+        widest = max(rows := [self.header or [], *self.cells], key=len)
+        gaps = {j for j, cell in enumerate(widest) if not (cell or self.arrays)}
+        for row in takewhile(lambda _: gaps, rows):
+            gaps.difference_update(compress(count(), row))
+        if len(gaps) == len(widest):
+            raise self.error("the table holds no data")
+        return self.without(gaps)
+
+    def in_full(self) -> Self:
+        """With every row as text, and not just the opening."""
+        if not self.arrays:
+            return self
+        cells = list(map(list, zip(*map(self.column, range(self.width)))))
+        return replace(self, cells=cells, arrays=())
 
 
-def split_rows(source: Source) -> Rows:
-    """Split a file at its separator. Lines that start with # or % are comments."""
-    text = source.text
-    if text.count("\n") > MAX_LINES:
-        raise source.error(f"the file is past the limit of {MAX_LINES:,} lines")
-    declared = _SEPARATOR_LINE.match(text)
-    lines = text.split("\n")
-    if declared:
-        lines[0] = ""
-    has_comments = any(mark in text for mark in "#%`")
-    leading, marked = _blank_out_comments(lines) if has_comments else ([], {})
-    sample = _sample(lines)
-    separator = declared[1] if declared else _separator(sample)
-    if separator == "\t" and _tabs_only_align(sample, _TABS.split):
-        lines = [_TABS.sub("\t", line.strip()) for line in lines]
-    elif separator == "\t" and _tabs_only_align(sample, str.split):
-        separator = " "
-    comments = _split(source, [line.replace('"', "") for line in leading if line], separator)
-    cells, description = _split(source, lines, separator), f"separated by {SEPARATORS[separator]}"
-    if separator == " ":
-        _restore_corner(lines, cells)
-    return Rows.of(
-        source, description, cells, separator=separator, comments=comments, marked=marked
-    )
+def filled(cells: Iterable[str]) -> list[str]:
+    return list(filter(None, cells))
 
 
-def _restore_corner(lines: list[str], cells: list[list[str]]) -> None:
-    """pandas and R print a header flush right above its rows, and blanks above their names."""
-    for (top, header), (below, row) in pairwise(zip(lines[:20], cells)):
-        is_flush = top[:1] == " " != below[:1] and len(top.rstrip()) == len(below.rstrip())
-        if is_flush and header and len(header) + 1 == len(row):
-            header.insert(0, "")
+def usual_width(rows: Sequence[Sequence[str]]) -> int:
+    """The commonest length. In a tie it is a late row's, since titles come first."""
+    return Counter(map(len, reversed(rows))).most_common(1)[0][0]
 
 
-def _blank_out_comments(lines: list[str]) -> tuple[list[str], dict[int, str]]:
-    leading, marked, started = [], {}, False
-    for i, line in enumerate(lines):
-        if "#" in line or "%" in line or "`" in line:
-            line = line.lstrip()
-            if mark := _COMMENT.match(line):
-                lines[i] = ""
-                marked[i + 1] = line
-                if not started:
-                    leading.append(line[mark.end() :])
-                continue
-            lines[i] = _REMARK.sub("", lines[i])
-        started = started or bool(line.strip())
-    return leading, marked
+def as_text(array: Any) -> list[str]:
+    """A float means the decimal that it prints as, in its own precision."""
+    return list(map(str, array.tolist() if array.dtype in ("float64", "object") else array))
 
 
-def _sample(lines: list[str]) -> list[str]:
-    """Lines from all over the file, with a letter in place of each quoted cell."""
-    sample = lines[:_SAMPLE] + lines[_SAMPLE :: len(lines) // _SAMPLE + 1]
-    return [re.sub(r'"[^"]*"', "q", line[:10_000]) for line in sample if line.strip()]
-
-
-def _separator(sample: list[str]) -> str:
-    """The first separator, in the order of SEPARATORS, that is in a fair share of the lines.
-
-    The later ones also occur inside cells, as decimal commas and as the spaces of names.
-    """
-    sample = [line.strip() for line in sample]
-    # A mark that is in the first line alone is likely to be the punctuation of a title.
-    marks = [mark for mark in SEPARATORS if any(mark in line for line in sample[1:])]
-    counts = {mark: sum(mark in line for line in sample) for mark in marks or SEPARATORS}
-    most = max(counts.values())
-    mark = next((mark for mark, n in counts.items() if n and 2 * n >= most), " ")
-    with_commas = [line for line in sample if re.search(r",\d", line)]
-    if mark == "," and with_commas and all(map(_has_spaced_decimal_commas, with_commas)):
-        return " "
-    return mark
-
-
-def _has_spaced_decimal_commas(line: str) -> bool:
-    return bool(_SPACED_DECIMAL_COMMAS.fullmatch(line) and re.search(r"\d +[-+−]?\d", line))
-
-
-def _tabs_only_align(sample: list[str], split: Callable[[str], list[str]]) -> bool:
-    """Whether the lines differ in their number of tabs, yet split into equally many cells.
-
-    A table with missing values has the same number of tabs in every line.
-    """
-    body = list(dropwhile(lambda line: "\t" not in line and re.search(r"[^\W\d]", line), sample))
-    tabs = {line.count("\t") for line in body}
-    return len(tabs) > 1 and len({len(split(line.strip())) for line in body}) == 1
-
-
-def _split(source: Source, lines: list[str], separator: str) -> list[list[str]]:
-    """The cells that start on each line."""
-    text = "".join(lines)
-    if '"' in text:
-        return _split_quoted(source, lines, separator)
-    if separator == " ":
-        return [line.split() for line in lines]
-    if text.isascii() and not any(space in text for space in {" ", "\t"} - {separator}):
-        return [line.split(separator) for line in lines]
-    return [list(map(str.strip, line.split(separator))) for line in lines]
-
-
-def _split_quoted(source: Source, lines: list[str], separator: str) -> list[list[str]]:
-    if separator == " ":
-        lines = [line.replace("\t", " ").strip() for line in lines]
-    # The csv module allows no padding between a closing quotation mark and the separator.
-    padding = re.compile(rf'(?<=[^"{separator}]") +(?=[{separator}])')
-    reader = csv.reader(
-        ((padding.sub("", line) if '" ' in line else line).rstrip(" ") + "\n" for line in lines),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=True,
-    )
-    cells: list[list[str]] = []
-    try:
-        for row in reader:
-            cells.append(list(map(str.strip, row)))
-            cells += [[] for _ in range(reader.line_num - len(cells))]
-    except csv.Error as error:
-        cause = f"a quotation mark is misplaced or a cell is too long ({error})"
-        raise source.error(cause, len(cells) + 1) from None
-    return cells
+def check_size(source: Source, height: int, width: int) -> None:
+    if width > MAX_COLUMNS or height * width > MAX_CELLS:
+        limits = f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells"
+        raise source.error(f"a table of {height:,} × {width:,} is past the limit of {limits}")

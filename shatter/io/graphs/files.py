@@ -1,17 +1,14 @@
 """Handing a graph file to the reader of its format."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from shatter.errors import look_up
 from shatter.io.formats import catalogue
 from shatter.io.formats.node_link import holds_rows
-from shatter.io.formats.tabular import load, rows_of
+from shatter.io.formats.tabular import rows_of
 from shatter.io.graph import GraphFile
 from shatter.io.graphs.tables import BY_DEFAULT, read_cells, read_text
-from shatter.io.source import PathLike, Source, read_source
+from shatter.io.source import PathLike, Source, collector_paused, read_source
 from shatter.io.tables import AS_FOUND, Choices
 from shatter.runtime import uncounted
 
@@ -49,32 +46,20 @@ def parse_graph(
 
 
 @uncounted()
+@collector_paused()
 def parse_graphs(source: Source, format: str | None, choices: Choices) -> list[GraphFile]:
     choices.refuse("has no meaning for a graph", "label", "positive")
     known = look_up(FORMATS, format, "graph format") if format else catalogue.stated_format(source)
     layout = known.name if known and not known.reader else None
     is_binary = source.data.startswith(tuple(catalogue.BINARY))
-    with _collector_paused():
-        if is_binary or ((layout or not known or known.name == "json") and holds_rows(source)):
-            return [read_cells(rows_of(load(source)), BY_DEFAULT, layout, choices, bool(format))]
-        if known and known.holds != "graph":
-            raise source.error(f"this is in the {known.holds} format {known.name}, not a graph")
-        if layout and source.text.lstrip().startswith(('{"', "{\n")):
-            known = FORMATS["json"]
-        if not known or not known.reader:
-            return [read_text(source, layout, choices, told=bool(format))]
-        choices.refuse(f"is for tables, and this is {known.name}")
-        found = known.read(source)
-        return found if isinstance(found, list) else [found]
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Millions of rows hold no cycle, yet the collector would search them again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+    if is_binary or ((layout or not known or known.name == "json") and holds_rows(source)):
+        return [read_cells(rows_of(source), BY_DEFAULT, layout, choices, bool(format))]
+    if known and known.holds != "graph":
+        raise source.error(f"this is in the {known.holds} format {known.name}, not a graph")
+    if layout and source.text.lstrip().startswith(('{"', "{\n")):
+        known = FORMATS["json"]
+    if not known or not known.reader:
+        return [read_text(source, layout, choices, told=bool(format))]
+    choices.refuse(f"is for tables, and this is {known.name}")
+    found = known.read(source)
+    return found if isinstance(found, list) else [found]

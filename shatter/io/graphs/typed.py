@@ -8,11 +8,11 @@ from shatter.io.graph import GraphFile
 from shatter.io.graphs.names import by_number
 from shatter.io.source import Source
 
-_ARROW = re.compile(r"(<-+>|↔|(?<=\s)--?(?=\s)|-{1,2}>|→|=>|<-{1,2}|←)")
+_ARROW = re.compile(r"(<[-=]++>|↔|(?<=\s)[-–—]{1,3}(?=\s)|[-=]{1,3}>|→|<-{1,3}|←)")
 _ONE_ARC = re.compile(r"(\w++) ?-> ?(\w++)")
 _COLON = re.compile(r"([^:,;\t]+):(?=[\s\[{]|$)(.*)")
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +(?=\w.*(?:->|→|--|: ))")
-_BOTH_WAYS = re.compile(r"<-+>|↔|--?")
+_BOTH_WAYS = re.compile(r"<.+>|↔|[-–—]+")
 
 
 def is_typed(source: Source) -> bool:
@@ -22,7 +22,7 @@ def is_typed(source: Source) -> bool:
         bool(_COLON.match(line))
         or (bool(_ARROW.search(line)) and not re.search(r"[,;\t|]", _ARROW.split(line)[0].strip()))
         for line in lines
-        if " - " not in line or not re.search(r"[,;\t|]", line)
+        if not re.search(" [-–—] ", line) or not re.search(r"[,;\t|]", line)
     )
     return 2 * typed > len(lines) - sum(line.isalnum() for line in lines) and typed > 0
 
@@ -55,9 +55,16 @@ def read_typed(source: Source, direction: Direction) -> GraphFile:
 
 def _lines(text: str) -> list[tuple[int, str]]:
     stripped = (_BULLET.sub("", line.strip()) for line in text.split("\n"))
-    return [(i, line) for i, line in enumerate(stripped, 1) if line and line[0] not in "#%"]
+    lines = ((i, line) for i, line in enumerate(stripped, 1) if line and line[0] not in "#%")
+    return [(i, arc) for i, line in lines for arc in _arcs_on(line)]
+
+
+def _arcs_on(line: str) -> list[str]:
+    """`1 -> 2, 1 -> 3` is two arcs, and no chain."""
+    pieces = list(map(str.strip, line.rstrip(",; ").replace(";", ",").split(",")))
+    return pieces if pieces[1:] and all(map(_ARROW.search, pieces)) else [line]
 
 
 def _vertices(text: str) -> list[str]:
     names = (name.strip().strip("\"'") for name in re.split("[,;\t]", text.strip(" \t[]{};")))
-    return [name for name in names if name]
+    return [name for name in names if name not in ("", "∅")]

@@ -1,9 +1,6 @@
 from .choices import AS_FOUND as AS_FOUND
 from .choices import Choices as Choices
-from .choices import Purpose as Purpose
-from .floats import Floats as Floats
 from .floats import read_floats as read_floats
-from .roles import find_table as find_table
-from .roles import frame_values as frame_values
 from .roles import read_table as read_table
+from .table import Purpose as Purpose
 from .table import Table as Table

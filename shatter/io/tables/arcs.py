@@ -1,206 +1,169 @@
-"""The head of a list of arcs, whose rows may differ in length and may be all words."""
+"""Lists of arcs: which columns hold their ends, and whether further cells are neighbours."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from shatter.io.formats.entries import is_number
-from shatter.io.formats.rows import Rows
+from shatter.io.formats.entries import is_arc, is_number
+from shatter.io.formats.rows import filled
 from shatter.io.tables import cells
-from shatter.io.tables.cells import is_count, plain
-from shatter.io.tables.choices import Choices, chosen
-from shatter.io.tables.counts import count_graph
-from shatter.io.tables.header import Head, ask_header
+from shatter.io.tables.cells import SAMPLE, is_count, is_text, plain
+from shatter.io.tables.choices import Choices
+from shatter.io.tables.table import Purpose, Table, as_option
 
-MAX_TITLE_ROWS = 12
+ARCS = Purpose("vertex", "arcs")
+WIDEST_EDGE = 4  # two vertices, a weight and a time
 _FILLER = re.compile(r"\W|node|vertex|name|label|index|(?<!m)id")
-_SAMPLE = 2000
+_FRACTIONAL = re.compile(r"[-+−]?\d*[.,]\d*[1-9]\d*")
 
 
 @dataclass(frozen=True)
-class Ends(Head):
-    """Which columns hold the ends of the arcs."""
+class Ends:
+    """The roles of a list's columns, as places in it."""
 
-    tail: int = 0
-    head: int = 1
-    switch: int | None = None
-    """The column in which 0 means no arc, if an option names one."""
-    kind: str | None = None
-    """The format that the header or an option shows, if any does."""
-    counts: tuple[int, ...] = ()
-    """The numbers of vertices and perhaps of edges, if they stand above the arcs."""
-    weights: int | None = None
-    direction: int | None = None
+    tail: int
+    head: int
+    weight: int | None
+    direction: int | None
     """Gephi's column that says Directed or Undirected."""
+    format: str | None
+    """The one that the header or an option shows, if any does."""
 
 
-def find_ends(rows: Rows, choices: Choices, told: bool) -> Ends:
-    """Unless `told` the format, ask about a first row or column that has a second reading."""
-    sample = rows.cells[:_SAMPLE]
-    ends = Ends(0) if choices.header is False else _found(rows, sample, choices)
-    counts = () if ends.start or choices.header is False else count_graph(rows.cells)
-    if choices.header and counts:
-        ends = Ends(1 if len(sample[0]) > 1 else len(counts), counts=counts)
-    elif choices.header and not ends.header:
-        ends = _below(rows, ends.start, sample)
-    elif counts and not told:
-        raise ask_header(rows, 0, "count the vertices and edges")
+def find_ends(table: Table, choices: Choices, told: bool) -> Ends:
+    """A format that is `told` vouches for the first two columns."""
+    ignored = set(table.chosen(choices.ignore))
+    free = [j for j in range(max(table.width, len(ignored) + 2)) if j not in ignored]
+    headed = {plain(table.heading(j)): j for j in free[:100]}
+    direction = headed.get("type", headed.get("directed"))
     if choices.columns:
-        width = max(map(len, sample))
-        picked = chosen(rows.source, ends.header or (), width, choices.columns)
-        if len(picked) not in (2, 3):
-            raise rows.source.error("--columns takes the source, the target and perhaps the weight")
-        switch = picked[2] if picked[2:] else None
-        ends = replace(ends, tail=picked[0], head=picked[1], switch=switch, kind="edgelist")
-    if not told and not ends.start and choices.header is None and _stands_apart(rows, sample):
-        raise ask_header(rows, 0, "be a title or a header")
-    if not told and not ends.kind and (pair := _other_ends(sample[ends.start :], ends)):
-        cause = f"the arcs could be in other columns: add --columns {pair}, or --format edgelist"
-        raise rows.source.error(f"{cause} for the first two, or --format adjlist")
-    return _with_attributes(ends)
+        if len(picked := table.chosen(choices.columns)) not in (2, 3):
+            raise table.error("--columns takes the source, the target and perhaps the weight")
+        return Ends(picked[0], picked[1], picked[2] if picked[2:] else None, direction, "edgelist")
+    named = [free[j] for j in ends_named(list(map(table.heading, free)), table.cells)]
+    rest = free
+    while table.header and 2 < len(rest) > len(free) - 3 and _is_index(table, *rest[:2]):
+        rest = rest[1:]
+    tail, head = named if len(named) == 2 else rest[:2]
+    if not (told or named) and rest is free and (pair := _other_ends(table, free[:3])):
+        cause = f"the arcs could be in other columns: add --columns {as_option(pair)}"
+        raise table.error(f"{cause}, or --format edgelist for the first two, or --format adjlist")
+    # Weights are headed as such, or stand just after the ends unless that column is a time.
+    after = [j for j in free if j > max(tail, head)]
+    is_weight = (len(after) == 1 or not table.header) and headed.keys().isdisjoint(cells.TIMES)
+    weights = [j for word, j in headed.items() if word in cells.WEIGHTS] + after * is_weight
+    weight = next((j for j in weights if j != direction), None)
+    format = "adjlist" if len(named) == 1 else "edgelist" if named else None
+    return Ends(tail, head, weight, direction, format)
 
 
-def _with_attributes(ends: Ends) -> Ends:
-    """Weights are headed as such, or stand just after the ends unless that column is a time."""
-    headed = {plain(heading): j for j, heading in enumerate(ends.header or ())}
-    after, direction = max(ends.tail, ends.head) + 1, headed.get("type", headed.get("directed"))
-    is_alone = not ends.header or len(ends.header) == after + 1
-    unheaded = (
-        after if is_alone and after != direction and headed.keys().isdisjoint(cells.TIMES) else None
-    )
-    weights = next((j for word, j in headed.items() if word in cells.WEIGHTS), unheaded)
-    return replace(ends, weights=weights, direction=direction)
+def ends_named(row: list[str], below: list[list[str]], sure: bool = True) -> list[int]:
+    """The columns of tails and heads, if this row names them; one column for lists of neighbours.
 
-
-def without_ignored(rows: Rows, choices: Choices) -> Rows:
-    """Drop the columns that an option names, and a spreadsheet's margin. Headings become a row."""
-    body, lines, widths = rows.cells, rows.lines, rows.widths
-    if rows.headings:
-        body, lines, widths = [rows.headings, *body], [0, *lines], [widths[0], *widths]
-    margin = 0 if body[-1][0] else min(next(j for j, c in enumerate(row) if c) for row in body)
-    if margin:
-        body, widths = [row[margin:] for row in body], [width - margin for width in widths]
-    rows = replace(rows, cells=body, lines=lines, widths=widths, headings=None)
-    if not choices.ignore:
-        return rows
-    header = find_ends(rows, replace(choices, columns=None), told=True).header or body[0]
-    kept = set(range(max(widths))) - set(chosen(rows.source, header, max(widths), choices.ignore))
-    return rows if choices.columns else rows.keeping(kept)  # those are counted in the whole table
-
-
-def _found(rows: Rows, sample: list[list[str]], choices: Choices) -> Ends:
-    asked = {name.lower() for names in choices.columns or () for name in str(names).split(",")}
-    for i, row in enumerate(sample[:MAX_TITLE_ROWS]):
-        if any(cell.lower() in asked and not cell.isdecimal() for cell in row):
-            return _below(rows, i, sample)
-        if _named(row, sample[i + 1 :], sure=not i):
-            return _below(rows, i, sample)
-    start = _first_data_row(sample)
-    if not start and rows.comments and len(comment := rows.comments[-1]) == max(map(len, sample)):
-        return replace(_named(comment, sample) or Ends(0), start=0)
-    is_title = rows.separator == " " and cells.is_sentence(sample[start - 1])
-    lacks_corner = _counted(sample[start:]) and not is_title
-    is_header = start and len(sample[start - 1]) >= max(2, len(sample[start]) - lacks_corner)
-    return _below(rows, start - 1, sample) if is_header else Ends(start)
-
-
-def _counted(body: list[list[str]]) -> bool:
-    return bool(body) and is_count([row[0] for row in body])
-
-
-def _below(rows: Rows, place: int, sample: list[list[str]]) -> Ends:
-    """The ends below a header. R and pandas put row numbers first, under no heading or none."""
-    header, body = sample[place], sample[place + 1 :]
-    if _counted(body) and all(len(row) == len(header) + 1 for row in body):
-        header = ["", *header]
-    first = 0
-    while first < len(header) - 2 and _is_index(header[first], body, first):
-        first += 1
-    ends = _named(header, body) or Ends(0, header, tail=first, head=first + 1)
-    return replace(ends, start=place + 1)
-
-
-def _is_index(heading: str, body: list[list[str]], j: int) -> bool:
-    column, words = [cell for row in body for cell in row[j : j + 1]], plain(heading)
-    if words in ("id", "index", "name"):
-        return len(set(column)) == len(body)
-    is_counter = cells.IDENTIFIER.fullmatch(words) or cells.COUNTER.fullmatch(words)
-    return not heading or bool(is_counter and is_count(column))
-
-
-def _named(row: list[str], body: list[list[str]], sure: bool = True) -> Ends | None:
-    """The ends, if this row names them. Unless `sure`, its words must not come up again."""
-    keys = [_FILLER.sub("", plain(cell)) for cell in row[:100]]
+    Unless `sure`, even the usual headings must not come up again.
+    """
+    keys, below = [_FILLER.sub("", plain(cell)) for cell in row[:100]], below[:SAMPLE]
     if len(keys) == 2 and cells.NEIGHBOURS.fullmatch(keys[1]):
-        return Ends(0, row, kind="adjlist")
-    tails = [j for j, key in enumerate(keys) if key in cells.SOURCES]
-    heads = [j for j, key in enumerate(keys) if key in cells.TARGETS]
-    if tails and heads and (sure or not _recur(row, body)):
-        return Ends(0, row, tail=tails[0], head=heads[0], kind="edgelist")
-    if len(row) > 2 and cells.are_bits([cell for other in body for cell in other[1:]] or "?"):
-        return None  # the headings of a matrix
+        return [0]
+    ends = [
+        [j for j, key in enumerate(keys) if key in words][:1]
+        for words in (cells.SOURCES, cells.TARGETS)
+    ]
+    if all(ends) and (sure or not cells.recur(row, below)):
+        return ends[0] + ends[1]
+    if not below or (
+        len(row) > 2 and cells.are_bits([cell for r in below for cell in r[1:]] or "?")
+    ):
+        return []  # the headings of a matrix
     for j in range(min(len(row) - 1, 2)):
         pair, words = row[j : j + 2], plain(" ".join(row[j : j + 2]))
-        is_pair = cells.ENDS.fullmatch(words) or cells.ENDS.fullmatch(" ".join(keys[j : j + 2]))
-        if is_pair and body and not _recur(pair, body):
+        if (
+            cells.ENDS.fullmatch(words) or cells.ENDS.fullmatch(" ".join(keys[j : j + 2]))
+        ) and words:
             # Among the vertices v3 and v4, or k and m, the pairs v1, v2 and i, j are more of them.
-            stem, names = words.split()[0], [plain(row[0]).split(" ")[0] for row in body[:200]]
+            stem, names = words.split()[0], {plain(r[0]).split(" ")[0] for r in below}
             letters = len(pair[0]) == 1 and any(len(name) == 1 and name > "g" for name in names)
-            if not letters and stem not in names and f"{stem} 3" not in map(plain, row[:4]):
-                return Ends(0, row, tail=j, head=j + 1, kind="edgelist")
-    return None
+            in_series = letters or stem in names or f"{stem} 3" in map(plain, row[:4])
+            if not in_series and not cells.recur(pair, below):
+                return [j, j + 1]
+    return []
 
 
-def _recur(names: list[str], body: list[list[str]]) -> bool:
-    wanted = set(names) - {""}
-    return any(row != names and not wanted.isdisjoint(row) for row in body)
+def _is_index(table: Table, j: int, following: int) -> bool:
+    """R and pandas number the rows. An `id` or a `name` is a vertex if the next column has it."""
+    if (words := plain(table.heading(j))) in ("id", "name"):
+        return len(set(table.column(j)) - set(table.column(following))) == len(table.lines)
+    if cells.IDENTIFIER.fullmatch(words) or cells.COUNTER.fullmatch(words):
+        return words == "index" or is_count(table.column(j, slice(SAMPLE)))
+    return not table.heading(j)
 
 
-def _first_data_row(rows: list[list[str]]) -> int:
-    """Skip opening rows that are unlike the rest, and whose words never come up again."""
-    for start in range(min(MAX_TITLE_ROWS, len(rows) - 1), 0, -1):
-        above, body = rows[:start], rows[start:]
-        if any(is_number(row[0]) for row in above) or not _is_unlike(above[-1], body):
-            continue
-        if not any(_recur([cell for cell in row if not is_number(cell)], body) for row in above):
-            return start
-    return 0
-
-
-def _is_unlike(row: list[str], body: list[list[str]]) -> bool:
-    """Whether a row has words above numbers, or is a phrase above plain names."""
-    if not row[0]:  # a header with an empty corner, as pandas and R write it
-        return len(row) > 2 and (row[1:3] == ["0", "1"] or not any(map(is_number, row)))
-    if len(row) == 1 and " " in row[0]:
-        return not any(" " in cell for other in body for cell in other[:2])
-    if all(is_number(cell) for other in body for cell in other[:2]):
-        return len(row) > 2 or not any(map(is_number, row))
-    if len(row) > 2 and not is_number(row[0]) and all(is_number(other[0]) for other in body):
-        return True
-    weights = [other[2] for other in body if len(other) > 2]
-    return len(row) > 2 and not is_number(row[2]) and bool(weights) and all(map(is_number, weights))
-
-
-def _stands_apart(rows: Rows, sample: list[list[str]]) -> bool:
-    """Whether the first row's words never come up again, unlike those of every other row."""
-    first, *rest = sample
-    if len(rest) < 3 or len(first) < 2 or is_number(first[0]) or _recur(first[:2], rest):
-        return False
-    if rows.separator == " " and len(first) > 2 == max(map(len, rest)):
-        return first[0] != first[1] and min(map(len, rest)) == 2
-    times = Counter(cell for row in rest for cell in row[:2])
-    return all(len(row) == len(first) and any(times[cell] > 1 for cell in row[:2]) for row in rest)
-
-
-def _other_ends(body: list[list[str]], ends: Ends) -> str | None:
-    """Two columns that are more like each other than the first two are."""
-    if ends.tail or len(body) < 3 or len(set(map(len, body))) > 1 or len(body[0]) < 3:
+def _other_ends(table: Table, columns: list[int]) -> tuple[int, int] | None:
+    """Two of three columns that are more like each other than the first two are."""
+    if len(columns) < 3 or len({len(filled(row)) for row in table.cells[:SAMPLE]}) > 1:
         return None
-    first, second, third = ({row[j] for row in body} for j in range(3))
-    if cells.is_text(second) and cells.is_text(third):
-        if not cells.is_text(first) and (ends.header or second & third or _counted(body)):
-            return "2,3"
-        if len(second) < len(third) and not second & (first | third):  # kinds of edge, as in SIF
-            return "1,3"
-    is_index = _counted(body) or (len(first) == len(body) and not first & (second | third))
-    return "2,3" if is_index and len(second & third) > 1 and len(second) < len(body) else None
+    (i, j, k), tails = columns, table.column(columns[0])
+    first, second, third = set(tails), set(table.column(j)), set(table.column(k))
+    is_distinct, are_alike = len(first) == len(tails), is_text(second) == is_text(third)
+    if is_distinct and are_alike and plain(table.heading(i)) == "id":
+        return j, k
+    if len(tails) < 3 or not are_alike:
+        return None
+    is_index = is_count(tails) or (is_distinct and not first & (second | third))
+    if is_text(second) and not is_text(first) and (table.header or second & third or is_index):
+        return j, k
+    if is_text(second) and len(second) < len(third) and not second & (first | third):
+        return i, k  # the second holds kinds of edge, as in SIF
+    could_be_arcs = len(second & third) > 1 and (len(second) < len(tails) or table.header)
+    return (j, k) if is_index and could_be_arcs else None
+
+
+def refuse_zero_weights(table: Table, ends: Ends) -> None:
+    """A matrix in long form has a row for each pair, and a 0 where there is no arc."""
+    if ends.weight is None:
+        return
+    weights, pair = table.column(ends.weight), f"--columns {ends.tail + 1},{ends.head + 1}"
+    if zeros := {cell for cell in set(weights) if cell and is_arc(cell) is False}:
+        cause = f"add {pair} if each row is an arc, or {pair},{ends.weight + 1} if 0 means none"
+        raise table.error(
+            f"this weight is 0: {cause}", list(map(zeros.__contains__, weights)).index(True)
+        )
+
+
+def list_formats(table: Table, is_indexed: bool) -> list[str]:
+    """Up to two columns the formats agree. Past that, cells are attributes or neighbours."""
+    if table.width <= 2 or not any(any(row[2:]) for row in table.cells):
+        return ["edgelist"]
+    tails = set(table.column(0))
+    tails_repeat = len(tails) < len(table.lines)
+    rows = list(map(filled, (table if tails_repeat else table.in_full()).cells))
+    widths, widest = set(map(len, rows)) - {1}, max(map(len, rows))
+    vertices, extras = {c for r in rows for c in r[:2]}, {c for r in rows for c in r[2:]}
+    neighbours_repeat = any(len(set(row[1:])) < len(row) - 1 for row in rows)
+    if _is_oblong(table, is_text(tails) and not tails_repeat, neighbours_repeat, is_indexed):
+        return []
+    if is_indexed or any(map(_FRACTIONAL.fullmatch, vertices)):
+        return ["edgelist"] * is_indexed
+
+    if table.header and not is_number(table.header[-1]):
+        edges = widest <= len(table.header)
+    else:
+        is_tall = tails_repeat and len(rows) > 2 * widest
+        edges = len(widths - {2}) <= 1 and (widest <= WIDEST_EDGE or is_tall)
+    strangers, kinds = extras - vertices, set(map(is_number, vertices))
+    alike = all(is_number(c) in kinds and (c.isdecimal() or not is_number(c)) for c in strangers)
+    lists = alike and not neighbours_repeat and not (tails_repeat and (True in kinds or strangers))
+    if edges and lists and len(widths) > 1:
+        edges = tails_repeat or not tails >= vertices | extras  # unless each vertex has one row
+    elif edges and lists and strangers and all(map(is_number, strangers)):
+        # These are weights, unless they complete a numbering of the vertices.
+        lists = is_count(sorted(vertices | extras, key=lambda cell: (len(cell), cell)))
+    return ["edgelist"] * edges + ["adjlist"] * lists
+
+
+def _is_oblong(table: Table, is_named: bool, repeats: bool, is_indexed: bool) -> bool:
+    """Whether the cells after each row's name are entries, as in a two-mode network."""
+    entries = {cell for row in table.cells[:SAMPLE] for cell in row[1:]} - {""}
+    if cells.are_bits(entries):
+        return is_named or repeats
+    is_wide = (is_named and table.width > 3) or (is_indexed and table.width > WIDEST_EDGE)
+    return is_wide and len(set(map(len, table.cells[-9:]))) == 1 and all(map(is_number, entries))

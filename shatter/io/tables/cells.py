@@ -1,10 +1,13 @@
-"""What cells and headings mean. Every word that the reader goes by is listed here."""
+"""What cells and headings mean, and the words that the reader goes by."""
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
+from operator import eq
+
+SAMPLE = 200
+"""How many rows are enough to judge by."""
 
 LABELS = ("label", "labels", "class", "target", "labelling", "labeling", "inside")
 OUTCOMES = (*LABELS, "y", "outcome", "response")
@@ -38,7 +41,7 @@ ENDS = re.compile(
 )
 WEIGHTS = ("weight", "weights", "w", "value", "count", "freq", "strength", "n")
 TIMES = ("time", "timestamp", "t", "key")
-MEMBERS = re.compile(r"id|name|(items?|elements?|members?|column|sets?)( \d+)?")
+MEMBERS = re.compile(r"id|name|(items?|elements?|members?|column|sets?)( \d+)?|v \d+")
 NEIGHBOURS = re.compile(r"(out)?neighbou?rs|successors|adjacen(t|cy)(to|list)?|targets")
 TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|(sum|mean|average):?", re.IGNORECASE)
 SPREAD = re.compile(
@@ -49,8 +52,9 @@ UNIT = re.compile(
     r"[-:=]{3,}|[(\[].*[)\]]|[kcmµn]?[mgs](/.+|²|\^2)?|in|ft|deg|rad|sec|min|units?|°.?|[-%]|"
 )
 
-USUAL_GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null", "None")
-NOT_FINITE = re.compile(r"[-+]?(nan|inf|infinity|<?n/?a>?|null|none)|#\S+[!?A]|##+", re.IGNORECASE)
+NOT_FINITE = re.compile(
+    r"[-+]?(nan|inf|infinity|<?n/?a>?|null|none)|#\S+[!?]|#N/A|##+", re.IGNORECASE
+)
 _MISSING = re.compile(
     r"[-+]?nan|<?#?n/?a>?|#\S+[!?]|nat|null|none|\?*|…|\.+|[-–—]|--", re.IGNORECASE
 )
@@ -83,10 +87,22 @@ def near_twins(words: Iterable[str]) -> Iterator[tuple[str, str]]:
     return ((first, w) for w in words if (first := seen.setdefault(spelling(w), w)) != w)
 
 
-def is_slip(typed: str, word: str) -> bool:
-    """Whether two words have the same letters, but for one that is added, lost or changed."""
-    ours, theirs = Counter(typed[:100].casefold()), Counter(word[:100].casefold())
-    return len(typed) > 2 and max((ours - theirs).total(), (theirs - ours).total()) < 2
+def recur(words: Iterable[str], rows: Iterable[list[str]]) -> bool:
+    """Whether one of these words comes up in the rows, other than in a copy of their own row."""
+    wanted = set(words) - {""}
+    return any(not wanted.isdisjoint(row) and row != words for row in rows)
+
+
+def are_units(row: Sequence[str]) -> bool:
+    is_unit = (UNIT.fullmatch(cell) and not looks_numeric(cell) for cell in row)
+    return all(is_unit) and not set(row) <= {"-", ""}
+
+
+def are_headings(row: Sequence[str], separator: str) -> bool:
+    """Whether words are more like the names x and y1 than like a title."""
+    if any(" " in cell or looks_numeric(cell) for cell in row):
+        return False
+    return separator != " " or len(row) == 1 or all(len(cell) <= 2 for cell in row[:2])
 
 
 def is_sentence(row: Sequence[str]) -> bool:
@@ -103,6 +119,11 @@ def is_corner(heading: str) -> bool:
 def looks_numeric(cell: str) -> bool:
     """Whether a cell is meant as a number, well formed or not."""
     return bool(_NUMERIC.match(cell) or NOT_FINITE.fullmatch(cell)) or cell.lower() in TRUTH
+
+
+def is_word(cell: str) -> bool:
+    """Whether a cell has a letter, and is not meant as a number in digits."""
+    return any(map(str.isalpha, cell)) and not (_NUMERIC.match(cell) or NOT_FINITE.fullmatch(cell))
 
 
 def is_missing(cell: str) -> bool:
@@ -122,9 +143,11 @@ def is_text(cells: Collection[str]) -> bool:
 
 def whole(cell: str) -> int | None:
     """The whole number that a cell holds, however it is written."""
+    if cell.isdecimal() and len(cell) < 19:
+        return int(cell)
     if number := _WHOLE.fullmatch(cell.replace("−", "-")):
         return int(number[1])
-    is_scientific = re.fullmatch(r"-?\d\.\d{1,30}[eE]\+0\d", cell)  # as NumPy writes 12
+    is_scientific = re.fullmatch(r"-?\d(\.\d{1,30})?[eE]\+(0\d|1[0-4])", cell)  # as NumPy writes 12
     return int(float(cell)) if is_scientific and float(cell).is_integer() else None
 
 
@@ -140,7 +163,8 @@ def steps(cells: Sequence[str]) -> set[int]:
 
 def is_count(cells: Sequence[str]) -> bool:
     """Whether the cells are 0, 1, 2, … or 1, 2, 3, …"""
-    return any(all(cell == str(i) for i, cell in enumerate(cells, first)) for first in (0, 1))
+    start = int("1" in cells[:1])
+    return all(map(eq, cells, map(str, count(start))))
 
 
 def is_clock(cells: Sequence[str]) -> bool:
@@ -160,9 +184,17 @@ def are_bits(cells: Collection[str]) -> bool:
 def are_names(cells: Sequence[str], inner: set[str]) -> bool:
     """Whether a matrix's first row or column holds names, going by the values in the rest."""
     foreign = set(cells) - inner
-    if not inner or not foreign or len(set(cells)) < len(cells):
+    if not inner or not foreign or len(set(cells) - {""}) < len(cells):
         return False
-    if not any(map(looks_numeric, cells)):
+    if is_text(cells) and not any(map(str.isdecimal, cells)):
         return len(foreign) == len(cells)
     strays = sum(not are_bits([cell]) for cell in foreign)  # just one is more likely a slip
     return are_bits(inner) and (strays > 1 or (strays == 1 and is_count(cells)))
+
+
+def matching(names: Sequence[str], among: Sequence[str]) -> list[int]:
+    """The place of each name among others, or -1. Letter case counts only if it tells two apart."""
+    is_idle = all(len(set(map(str.casefold, each))) == len(each) for each in (names, among))
+    key = str.casefold if is_idle else str
+    places = {key(name): j for j, name in enumerate(among)}
+    return [places.get(key(name), -1) for name in names]

@@ -2,97 +2,89 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from functools import cached_property
 
 from shatter.io.formats.entries import is_number
 from shatter.io.tables import cells
-from shatter.io.tables.header import SAMPLE
 from shatter.io.tables.table import Table
 
 
-@dataclass(frozen=True, eq=False)
 class Column:
-    index: int
-    words: str
-    """The heading, in lower case. One that a program made up, such as V1, says nothing."""
-    sample: tuple[str, ...]
-    in_series: bool
-    """Whether it is headed as coordinates are: x, y, z, or u, v, or x1, x2."""
-
-    @cached_property
-    def variety(self) -> int:
-        return len(set(self.sample))
-
-    @property
-    def is_distinct(self) -> bool:
-        return self.variety == len(self.sample)
-
-    @cached_property
-    def is_text(self) -> bool:
-        return cells.is_text(self.sample)
+    def __init__(self, index: int, words: str, sample: tuple[str, ...], in_series: bool) -> None:
+        self.index, self.sample, self.kinds = index, sample, set(sample)
+        self.words = words
+        """The heading, in lower case. One that a program made up, such as V1, says nothing."""
+        self.in_series = in_series
+        """Whether it is headed as coordinates are: x, y, z, or u, v, or x1, x2."""
+        self.is_distinct = len(self.kinds) == len(sample)
+        self.is_text = cells.is_text(self.kinds)
+        self.is_whole = all(cells.whole(cell) is not None for cell in sample[:20])
+        self.is_count = self.is_whole and len(sample) > 1 and cells.is_count(sample)
+        self.steps = cells.steps(sample) if self.is_whole and self.is_distinct else set()
+        self.rises = min(self.steps, default=0) > 0
+        self.could_be_names = len(sample) > 2 and (
+            self.rises or (self.is_text and self.is_distinct)
+        )
 
     @property
-    def is_count(self) -> bool:
-        return len(self.sample) > 1 and cells.is_count(self.sample)
-
-    @property
-    def could_be_names(self) -> bool:
-        return len(self.sample) > 2 and self.is_distinct and (self.is_text or self.rises)
+    def is_code(self) -> bool:
+        """Whether it holds whole numbers that are as long as codes, and hardly repeat."""
+        is_varied = 5 * len(self.kinds) > 4 * len(self.sample) > 12
+        return is_varied and all(cell.isdecimal() and len(cell) > 4 for cell in self.sample)
 
     @property
     def hides_numbers(self) -> bool:
         """Whether each cell is a word and then a number, as in "A 1.5", that is no serial one."""
         ends = [cell.partition(" ")[2].rpartition(" ")[2] for cell in self.sample]
-        rises = min(cells.steps(ends), default=0) > 0
-        return len(ends) > 1 and not rises and self.is_text and all(map(is_number, ends))
-
-    @property
-    def is_headed_as_counter(self) -> bool:
-        return bool(cells.COUNTER.fullmatch(self.words))
-
-    @cached_property
-    def steps(self) -> set[int]:
-        return cells.steps(self.sample)
-
-    @property
-    def rises(self) -> bool:
-        """Whether it holds whole numbers, each above the last."""
-        return min(self.steps, default=0) > 0
-
-    @property
-    def is_long(self) -> bool:
-        """Whether it holds whole numbers that are as long as codes, and hardly repeat."""
-        is_varied = 5 * self.variety > 4 * len(self.sample) > 12
-        return is_varied and all(cell.isdecimal() and len(cell) > 4 for cell in self.sample)
+        return len(ends) > 1 and all(map(is_number, ends)) and min(cells.steps(ends), default=0) < 1
 
     def is_serial(self, first: bool) -> bool:
         """Whether it looks like serial numbers. Few rows are evidence only in the first column."""
         rows = len(self.sample)
-        if self.in_series or not self.steps or not self.is_distinct or rows < (3 if first else 6):
+        if self.in_series or not self.steps or rows < (3 if first else 6):
             return False
-        if self.is_count or (first and self.is_headed_as_counter):
+        if self.is_count or (first and cells.COUNTER.fullmatch(self.words)):
             return True
         if rows < 6:
             return self.rises and len(self.steps) == 1 and (rows > 3 or bool(self.words))
         return self.rises or cells.steps(sorted(self.sample, key=lambda c: (len(c), c))) == {1}
 
+    def is_named(self, table: Table) -> bool:
+        """Whether its heading, or the file's notation, says that it names or counts the rows."""
+        purpose, heading, rows = table.purpose, table.heading(self.index), len(self.sample)
+        is_matrix = purpose.holds == "matrix"
+        if table.named and self.index == 0:
+            return True
+        if not table.header or len(table.header) == 1:
+            return False
+        if self.index == 0 and (not heading or (is_matrix and cells.is_corner(heading))):
+            return not heading or self.is_distinct or self.is_text
+        if cells.IDENTIFIER.fullmatch(self.words):
+            return self.is_distinct or not is_matrix
+        if self.words in ("label", "labels"):
+            return purpose.label == "never" and not is_matrix
+        if not cells.COUNTER.fullmatch(self.words) or rows < 2 + is_matrix:
+            return False
+        if is_matrix and table.bare:  # a loss may well be 0, 1, 2
+            return self.is_count and "0" not in self.kinds
+        if purpose.label == "optional":  # and time may be a coordinate
+            return self.is_count
+        ticks = purpose.label == "never" and not is_matrix and cells.is_clock(self.sample)
+        dates = self.is_distinct and all(" " in cell for cell in self.sample)
+        return self.is_count or ticks or dates or (self.rises and rows > 2)
+
 
 def columns_of(table: Table) -> list[Column]:
-    headings = table.header or [""] * len(table.places)
+    headings = table.header or [""] * len(table.cells[0])
     words = ["" if cells.MADE_UP.fullmatch(h) else cells.plain(h) for h in headings]
-    stems = Counter(map(_stem, words))
+    # What x 1 and x 2 have in common, or pos x and pos y.
+    stems = [re.sub(r"\b[xyz]\b|\d+$", "#", word.replace("#", "")) for word in words]
+    times = Counter(stems)
 
     def in_series(j: int, word: str) -> bool:
-        if headings[j] == "x" or ("#" in (stem := _stem(word)) and stems[stem] > 1):
+        if headings[j] == "x" or ("#" in stems[j] and times[stems[j]] > 1):
             return True  # y alone is an outcome, and R heads its row numbers X
         beside = [other for other in words[max(j - 1, 0) : j + 2] if len(other) == 1]
         return len(word) == 1 and any(abs(ord(word) - ord(other)) == 1 for other in beside)
 
-    samples = enumerate(zip(words, zip(*table.body[:SAMPLE])))
+    samples = enumerate(zip(words, zip(*table.cells[: cells.SAMPLE])))
     return [Column(j, word, sample, in_series(j, word)) for j, (word, sample) in samples]
-
-
-def _stem(words: str) -> str:
-    """What x 1 and x 2 have in common, or pos x and pos y."""
-    return re.sub(r"\b[xyz]\b|\d+$", "#", words.replace("#", ""))

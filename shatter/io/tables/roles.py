@@ -4,252 +4,222 @@ A column that is unlike its neighbours is not a value by default.
 """
 
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
-from shatter.errors import InputError, counted, listed, quoted
-from shatter.io.formats.arrays import from_frame
-from shatter.io.formats.rows import Rows
-from shatter.io.formats.tabular import load, rows_of
+from shatter.errors import InputError, counted, quoted
+from shatter.io.formats.tabular import rows_of
+from shatter.io.source import collector_paused
 from shatter.io.tables import cells
-from shatter.io.tables.choices import AS_FOUND, Choices, Purpose, chosen, places
+from shatter.io.tables.choices import AS_FOUND, Choices
 from shatter.io.tables.columns import Column, columns_of
-from shatter.io.tables.header import SAMPLE
-from shatter.io.tables.table import Table, lay_out
+from shatter.io.tables.header import lay_out
+from shatter.io.tables.table import Purpose, Table, as_option
 
 
+@collector_paused()
 def read_table(data: Any, purpose: Purpose, choices: Choices = AS_FOUND) -> Table:
     """Read a file or a data frame; "-" is standard input. Cells stay text, so numbers are exact."""
-    return find_table(rows_of(load(data)), purpose, choices)
+    table = with_roles(lay_out(rows_of(data), purpose, choices), choices)
+    refuse_totals(table)
+    needed = *table.values, table.label
+    return table.without_incomplete(*needed) if choices.drop_incomplete else table
 
 
-def find_table(rows: Rows, purpose: Purpose, choices: Choices = AS_FOUND) -> Table:
-    if purpose.label == "never":
-        reason = f"has no meaning here: each column is one {purpose.noun}, unless --ignore names it"
-        choices.refuse(reason, "label", "positive")
-    table = lay_out(rows, choices.header, purpose.matrix)
-    if purpose.any_numbers and choices.header is None and _has_doubtful_header(table):
-        raise table.error("the first row could be a header or values: add --header or --no-header")
-    table = _Roles(table, purpose, choices).assign()
-    table.refuse_totals()
-    return table.without_incomplete() if choices.drop_incomplete else table
+def with_roles(table: Table, choices: Choices) -> Table:
+    if table.purpose.label == "never":
+        reason = f"each column is one {table.purpose.noun}, unless --ignore names it"
+        choices.refuse(f"has no meaning here: {reason}", "label", "positive")
+    return _Roles(table, choices).assign()
 
 
-def _has_doubtful_header(table: Table) -> bool:
-    """Whether numbers that do not count the columns were taken for a header."""
-    if not table.header or table.rows.headings is not None:
-        return False
-    return all(map(cells.looks_numeric, table.header)) and cells.steps(table.header) != {1}
-
-
-def frame_values(frame: Any, purpose: Purpose) -> tuple[Any, tuple[Any, ...], tuple[Any, ...]]:
-    """A data frame's values, as an array for each column; their headings; and the rows' names."""
-    bare = replace(from_frame(frame), bare=True)  # it has an index, so numbers are no names
-    table = find_table(bare.rows(SAMPLE), purpose)
-    columns = list(frame.columns)
-    headings = [columns[table.places[j]] for j in table.values]
-    names = getattr(frame, "index", range(len(frame)))
-    if table.naming is not None:
-        names = frame[columns[table.places[table.naming]]].to_list()
-    return [frame[heading].to_numpy() for heading in headings], tuple(headings), tuple(names)
+def refuse_totals(table: Table) -> None:
+    """A spreadsheet sums its columns in the last rows, and pandas in a margin named All."""
+    names, i = table.column(0, slice(-9, None)), -1
+    while i > -len(names) and cells.SPREAD.fullmatch(names[i]):  # these follow a mean
+        i -= 1
+    is_margin = names[-1] == "All" == table.heading(-1) and not cells.are_bits(table.cells[-1][1:])
+    is_unnamed = table.naming == 0 and not names[-1] and all(names[:-1] or [""])
+    is_class = table.label == 0 and table.column(0).count(names[i]) > 1  # such as "average"
+    if is_margin or is_unnamed or (cells.TOTAL.fullmatch(names[i]) and not is_class):
+        raise table.error("this looks like a row of totals; remove or rename it", i)
 
 
 class _Roles:
-    """`open` holds the columns that may yet be values."""
+    """`free` holds the columns that no option took away, and `open` those that may be values."""
 
-    def __init__(self, table: Table, purpose: Purpose, choices: Choices) -> None:
-        self.table, self.purpose, self.choices = table, purpose, choices
+    def __init__(self, table: Table, choices: Choices) -> None:
+        self.table, self.purpose, self.choices = table, table.purpose, choices
         self.columns = columns_of(table)
-        self.picked, self.told = self._chosen(choices.columns), self._chosen(choices.label)
-        taken = {*self._chosen(choices.ignore), *self.told}
+        self.picked, self.told, ignored = (
+            dict.fromkeys(self.columns[j] for j in table.chosen(option))
+            for option in (choices.columns, choices.label, choices.ignore)
+        )
+        taken = ignored | self.told
         self.free = [column for column in self.columns if column not in taken]
         self.open = [column for column in self.picked or self.free if column not in taken]
-        self.names: list[Column] = []
 
     def assign(self) -> Table:
-        table, noun, picked = self.table, self.purpose.noun, set(self.picked)
-        self._set_aside([c for c in self.free if c not in picked and self._heading_names(c)])
-        label = self._label()
+        table, unpicked = self.table, [c for c in self.free if c not in self.picked]
+        names = {c for c in unpicked if c.is_named(table)}
+        self.open = [column for column in self.open if column not in names]
+        label = self._label([column for column in unpicked if column not in names] or self.open)
         self.open = [column for column in self.open if column is not label]
-        if self.purpose.skips_text and not picked:
+        if not self.picked:
             self._refuse_log()
-        if not picked:
-            self._set_aside([column for column in self.open if self._cells_name(column)])
-        if len(self.open) < self.purpose.fewest:
-            cause = f"there must be at least {counted(self.purpose.fewest, noun)}, each in a column"
+            names |= set(filter(self._cells_name, self.open))
+            self.open = [column for column in self.open if column not in names]
+        if len(self.open) < (fewest := 1 + (self.purpose.holds == "rewards")):
+            cause = f"there must be at least {counted(fewest, self.purpose.noun)}, each in a column"
             kept = [column for column in self.free if column is not label and not column.is_text]
             advice = f"; to keep all, add --columns {_places(kept)}"
-            raise table.error(cause + advice * (len(kept) >= self.purpose.fewest and not picked))
+            raise table.error(cause + advice * (len(kept) >= fewest and not self.picked))
         self._refuse_text()
 
-        used = {label, *self.open}
-        aside = [table.called(column.index) for column in self.columns if column not in used]
-        notes = [f"{listed(aside, 8)} set aside"] * bool(aside)
-        notes += [f"labels in {table.called(label.index)}"] if label else []
-        # Words tell rows apart better than an index does.
-        naming = max(self.names, key=lambda column: (column.variety, column.is_text), default=None)
-        values = [column.index for column in self.open]
-        table = replace(
-            table, label=label.index if label else None, naming=naming.index if naming else None
-        )
-        return replace(table, values=values).noting(*notes)
+        table = table.set_aside(column.index for column in set(self.columns) - {label, *self.open})
+        if names:  # words tell rows apart better than an index does
+            naming = max(names, key=lambda c: (len(c.kinds), c.is_text, -c.index))
+            table = replace(table, naming=naming.index)
+        if label:
+            table = replace(table, label=label.index)
+            table = table.noting(f"labels in {table.called(label.index)}")
+        return replace(table, values=[column.index for column in self.open])
 
-    def _chosen(self, option: object) -> list[Column]:
-        header, width = self.table.header or (), len(self.columns)
-        return [self.columns[j] for j in chosen(self.table.rows.source, header, width, option)]
-
-    def _set_aside(self, names: list[Column]) -> None:
-        self.names += names
-        gone = set(names)
-        self.open = [column for column in self.open if column not in gone]
-
-    def _ask(self, column: Column, doubt: str, option: str) -> InputError:
+    def _ask(self, column: Column, doubt: str, option: str = "--ignore") -> InputError:
         advice = f"add {option} {column.index + 1}, or else --columns {_places(self.open)}"
         return self.table.error(f"{self.table.called(column.index)} {doubt}: {advice}")
 
-    def _heading_names(self, column: Column) -> bool:
-        """Whether a column's heading says that it names or counts the rows."""
-        matrix, heading = self.purpose.matrix, self.table.heading(column.index)
-        if self.table.rows.named and column.index == 0:
-            return True
-        if len(self.columns) == 1 or not self.table.header:
-            return False
-        if column.index == 0 and (not heading or (matrix and cells.is_corner(heading))):
-            return not heading or column.is_distinct or column.is_text
-        if cells.IDENTIFIER.fullmatch(column.words):
-            return column.is_distinct or not matrix
-        if column.words in ("label", "labels"):
-            return self.purpose.label == "never" and not matrix
-        if not column.is_headed_as_counter or len(column.sample) < 2 + matrix:
-            return False
-        if matrix or self.purpose.label == "optional":  # time may well be a coordinate
-            return column.is_count
-        ticks = self.purpose.label == "never" and cells.is_clock(column.sample)
-        dates = column.is_distinct and all(" " in cell for cell in column.sample)
-        return column.is_count or ticks or dates or (column.rises and len(column.sample) > 2)
-
     def _cells_name(self, column: Column) -> bool:
         """Whether a column's cells show that it names or counts the rows."""
-        if self.purpose.matrix:
-            return column in (self.open[0], self.open[-1]) and self._names_a_matrix(column)
-        after_word = self.columns[0].variety == 1 and not self.table.header  # "Point 1", split
-        if after_word and cells.COUNTER.fullmatch(cells.plain(self.columns[0].sample[0])):
-            return column.index < 2 and self.columns[1].is_count
-        if column.hides_numbers and not self.table.header:
+        table, first = self.table, self.columns[0]
+        others = [other for other in self.open[:20] if other is not column]
+        if self.purpose.holds == "matrix":
+            return column in (self.open[0], self.open[-1]) and self._names_a_matrix(column, others)
+        is_one_word = not table.header and len(first.kinds) == 1  # "Point 1", split at its space
+        if is_one_word and cells.COUNTER.fullmatch(cells.plain(first.sample[0])):
+            return column.index < 2 and any(other.is_count for other in self.columns[1:2])
+        if not column.is_text:
+            numeric = [other for other in others if not other.is_text]
+            return not table.bare and self._counts_rows(column, numeric)
+        if not table.header and column.hides_numbers:
             cause = f"{quoted(column.sample[0])} could end in a value: put a separator before it"
-            raise self.table.error(f"{cause}, or else add --ignore {column.index + 1}", 0)
-        if column.is_text:
-            is_slip = len(column.sample) == 1 and column.index > 0 and not self.table.header
-            is_category = not column.is_distinct and not self.purpose.skips_text
-            return not (is_slip or is_category or column.words in ("x", "y", "z"))
-        first = next(other for other in self.open if not other.is_text)
-        is_feature = self.purpose.label == "required" and not self.table.rows.bare
-        is_code = column is first and not column.words and is_feature and column.is_long
-        if is_code and sum(other.is_long for other in self.open) == 1:
-            raise self._ask(column, "could identify the rows", "--ignore")
-        if self.purpose.skips_text and cells.LENGTH.fullmatch(column.words) and column.steps:
-            raise self._ask(column, "could be a number of rounds, and no arm", "--ignore")
-        return column.is_serial(first=column is first) and self._counts_rows(column)
+            raise table.error(f"{cause}, or else add --ignore {column.index + 1}", 0)
+        is_slip = len(column.sample) == 1 and column.index > 0 and not table.header
+        is_category = not column.is_distinct and self.purpose.holds != "rewards"
+        return not (is_slip or is_category or column.words in ("x", "y", "z"))
 
-    def _counts_rows(self, serial: Column) -> bool:
+    def _counts_rows(self, column: Column, others: list[Column]) -> bool:
         """Serial numbers are values only beside others of their kind, or as points of a grid."""
-        others = [c for c in self.open[:20] if c is not serial and not c.is_text]
-        if self.table.rows.bare or all(c.rises or c.is_serial(first=False) for c in others):
+        is_first, rows = not others or column.index < others[0].index, len(column.sample)
+        is_unheaded, is_rewards = is_first and not column.words, self.purpose.holds == "rewards"
+        is_feature = is_unheaded and self.purpose.label == "required"
+        if is_feature and column.is_code and not any(other.is_code for other in others):
+            raise self._ask(column, "could identify the rows")
+        if is_rewards and column.is_whole and cells.LENGTH.fullmatch(column.words):
+            raise self._ask(column, "could be a number of rounds, and no arm")
+        is_pair = is_rewards and is_unheaded and column.is_count and rows == 2 <= len(others)
+        if is_pair and not any(other.is_whole for other in others):
+            raise self._ask(column, "could count the rows")
+        if not column.is_serial(is_first) or all(c.rises or c.is_serial(False) for c in others):
             return False
-        is_geometry = self.purpose.label == "optional"
-        if serial.is_count and not is_geometry:
+        if self.purpose.label != "optional" and column.is_count:
             return True
-        is_small = len(others) == 1 or len(serial.sample) < 4
-        if is_geometry and is_small and not serial.words and all(c.steps for c in others):
+        is_small = self.purpose.label == "optional" and (len(others) == 1 or rows < 4)
+        if is_small and not column.words and all(other.is_whole for other in others):
             return False
-        raise self._ask(serial, "could count the rows", "--ignore")
+        raise self._ask(column, "could count the rows")
 
-    def _names_a_matrix(self, edge: Column) -> bool:
+    def _names_a_matrix(self, edge: Column, others: list[Column]) -> bool:
         """Words beside numbers are no values, and nor is a first column that is all its own."""
-        others = [column for column in self.open[:50] if column is not edge]
-        if edge.is_text and 2 * sum(column.is_text for column in others) < len(others):
+        is_alone = edge.is_text and all(edge.kinds.isdisjoint(c.kinds - {""}) for c in others)
+        if is_alone and 2 * sum(column.is_text for column in others) < len(others):
             if not edge.is_distinct and edge.index and self.purpose.label == "never":
-                raise self._ask(edge, "holds words, unlike the others", "--ignore")
+                raise self._ask(edge, "holds words, unlike the others")
             return edge.is_distinct or not edge.index  # names that repeat are refused as such
-        if edge is not self.open[0] or self.table.rows.bare:
+        if edge is not self.open[0] or self.table.bare:
             return False
-        inner = set(chain.from_iterable(column.sample for column in self.open[1:]))
-        if cells.are_names(edge.sample, inner):
-            if self.purpose.any_numbers and all(map(cells.looks_numeric, edge.sample)):
-                raise self._ask(edge, "could name the rows or hold values", "--ignore")
+        inner = set().union(*(column.kinds for column in self.open[1:]))
+        is_named = cells.are_names(edge.sample, inner)
+        if is_named and (edge.is_text or not self.purpose.any_numbers):
             return True
-        if edge.is_count and len(edge.sample) > 2 and inner and len(set(edge.sample) - inner) > 1:
-            raise self._ask(edge, "could count the rows", "--ignore")
+        if is_named or (edge.rises and len(edge.sample) > 2 and len(edge.kinds - inner) > 1):
+            raise self._ask(edge, "could name the rows or hold values")
         return False
 
-    def _label(self) -> Column | None:
+    def _label(self, left: list[Column]) -> Column | None:
         if len(self.told) > 1:
             raise self.table.error("--label takes one column")
-        left = [c for c in self.free if c not in self.names and c not in self.picked] or self.open
         if self.told or self.purpose.label == "never" or not left:
             return next(iter(self.told), None)
         headed = [c for c in left if c.words in cells.LABELS and c not in self.picked]
-        first = next((column for column in left if not column.could_be_names), left[0])
         if self.purpose.label == "required":
-            return self._last_unless_rivalled(first, left[-1], headed)
+            return self._last_unless_rivalled(left, headed)
         if len(headed) > 1:
             raise self.table.error(f"columns {_places(headed)} could each be labels: add --label")
-        if headed:  # "label" also means what is written beside a point
-            label = headed[0]
+        if label := next(iter(headed), None):  # "label" also means what is written beside a point
             is_caption = label.is_text and label.is_distinct and "label" in label.words
             is_side = self.choices.positive or label.sample[0].lower() in cells.SIDES
             return label if is_side or not is_caption else None
-        for column in () if self.picked or self.table.rows.bare else (left[-1], first):
+        # Among bare whole numbers, a middle column of 0 and 1 is likely to be a coordinate.
+        is_plain = not self.table.header and all(column.is_whole for column in left)
+        middle = [] if is_plain else left[1:20]
+        for column in () if self.picked or self.table.bare else (left[-1], left[0], *middle):
             if self._could_be_labels(column):
-                if column.words in cells.OUTCOMES and cells.are_bits(column.sample):
+                if column.words in cells.OUTCOMES and cells.are_bits(column.kinds):
                     return column
                 raise self._ask(column, "looks like labels", "--label")
         return None
 
-    def _last_unless_rivalled(self, first: Column, last: Column, headed: list[Column]) -> Column:
-        could_measure = last.steps and last.variety > 2 and last.words not in cells.OUTCOMES
-        ends_a_series = last.in_series and not first.in_series
-        if ends_a_series or (could_measure and self._could_be_labels(first)):
-            headed = headed or [first]
-        if last.words not in cells.OUTCOMES:
-            outcomes = [c for c in self.open if c.words in cells.OUTCOMES and not c.in_series]
-            headed = headed or [column for column in outcomes if column.variety == 2]
-        if headed and last not in headed:
-            cause = f"the labels could be in {self.table.called(headed[0].index)} or in the last"
-            options = f"--label {headed[0].index + 1} or --label {last.index + 1}"
+    def _last_unless_rivalled(self, left: list[Column], rivals: list[Column]) -> Column:
+        first, last = next((c for c in left if not c.could_be_names), left[0]), left[-1]
+        is_outcome = last.words in cells.OUTCOMES
+        could_measure = last.is_whole and len(last.kinds) > 2 and not is_outcome
+        if last.in_series and not first.in_series:
+            rivals.append(first)
+        if could_measure:
+            bits = [c for c in left[:20] if last.is_distinct and cells.are_bits(c.kinds)]
+            rivals += filter(self._could_be_labels, [first, *bits])
+        if not is_outcome:
+            outcomes = (c for c in self.open if c.words in cells.OUTCOMES and not c.in_series)
+            rivals += [column for column in outcomes if len(column.kinds) == 2]
+        if rivals and last not in rivals:
+            cause = f"the labels could be in {self.table.called(rivals[0].index)} or in the last"
+            options = f"--label {rivals[0].index + 1} or --label {last.index + 1}"
             raise self.table.error(f"{cause} column: give {options}")
         return last
 
     def _could_be_labels(self, column: Column) -> bool:
         """Whether a column has two values, and is unlike its neighbours in that or its heading."""
-        values, rows = set(self.table.column(column.index)), len(column.sample)
         others = [other for other in self.open[:20] if other is not column]
-        if len(values) != 2 or not others or column.in_series:
+        if len(column.kinds) > 2 or not others or column.in_series:
+            return False
+        if len(values := set(self.table.column(column.index))) != 2:
             return False
         if all(value.lower() in cells.SIDES for value in values):
             return True
-        enough, varied = len(others) > 1 and rows > 3, all(c.variety > 2 for c in others)
+        enough = len(others) > 1 and len(column.sample) > 3
+        varied = all(len(other.kinds) > 2 for other in others)
         if not column.words:
             return enough and varied and cells.are_bits(values)
         if column.words in cells.OUTCOMES or cells.are_bits(values):
-            return rows > 2
+            return len(column.sample) > 2
         return enough and not column.is_text and (varied or all(c.in_series for c in others))
 
     def _refuse_log(self) -> None:
         """A log has a row for each pull, and a column that says which arm was pulled."""
-        for column in self.free:
-            repeats = (column.is_text or column.steps) and not column.is_distinct
+        for column in self.free if self.purpose.holds == "rewards" else ():
+            repeats = (column.is_text or column.is_whole) and not column.is_distinct
             if repeats and cells.PULLED.fullmatch(column.words):
                 cause = f"{self.table.called(column.index)} shows a log, with one value in a row"
-                raise self.table.error(f"{cause}: a row needs one for every {self.purpose.noun}")
+                raise self.table.error(f"{cause}: a row needs one for every arm")
 
     def _refuse_text(self) -> None:
         """Name every column of text at once, so that the advice need be followed only once."""
-        if self.purpose.matrix or not (text := next((c for c in self.open if c.is_text), None)):
+        text = next((column for column in self.open if column.is_text), None)
+        if not text or self.purpose.holds == "matrix":
             return
         words = {c: [cell for cell in c.sample if cells.is_text([cell])] for c in self.open}
         unfit = [column for column in self.open if column.is_text or len(words[column]) > 2]
-        gaps = any(any(map(cells.is_missing, c.sample)) for c in self.open if c not in unfit)
+        gaps = any(any(map(cells.is_missing, c.kinds)) for c in set(self.open) - set(unfit))
         advice = f"add --ignore {_places(unfit)}"
         advice += " --drop-incomplete" * (gaps and not self.choices.drop_incomplete)
         if self.purpose.label != "never" and not self.told:
@@ -259,4 +229,4 @@ class _Roles:
 
 
 def _places(columns: list[Column]) -> str:
-    return places(sorted(column.index for column in columns))
+    return as_option(column.index for column in columns)

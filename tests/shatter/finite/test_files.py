@@ -27,6 +27,8 @@ TABLES = [
     "-1\t1\t1\n1\t-1\t-1\n-1\t-1\t-1\n",
     "0.0e+00 1.0e+00 1.0e+00\n1E+00 0E+00 0E+00\n0 0 0\n",
     "011\n100\n000\n",
+    "-++\n+--\n---\n",
+    "1 2 3\nf 0 1 1\ng 1 0 0\nh 0 0 0\n",
     "f 011\ng 100\nh 000\n",
 ]
 SETS = [
@@ -34,6 +36,7 @@ SETS = [
     "# a comment\n10, 2\n\n1,\n∅\n",
     "{2, 10}\n{1}\n{}\n",
     "{10 2 2},\n{1},\nset()\n",
+    "frozenset({2, 10})\nfrozenset({1})\nfrozenset()\n",
     "[2, 10]\n[1]\n[]\n",
     "f = {2, 10}\ng = {1}\nh = {}\n",
     "f: 2 10\ng: 1\nh:\n",
@@ -71,6 +74,11 @@ def test_labels_may_be_words(file):
     )
 
 
+def test_a_column_that_shares_labels_holds_no_names(file):
+    of = finite.read_class(file("a,b,c\nyes,no,no\nno,yes,yes\nno,no,maybe\n"), multiclass=True)
+    assert of.points == ("a", "b", "c")
+
+
 def test_two_columns_are_a_graph_or_sets_as_asked(file):
     path = file("a b\nb c\n", "pairs.txt")
     assert finite.read_class(path, "sets").as_sets() == {"line 1": ("a", "b"), "line 2": ("b", "c")}
@@ -93,8 +101,13 @@ def test_two_columns_are_a_graph_or_sets_as_asked(file):
         ("0110\n101\n0011\n1111\n", "line 2: this row has 3 values"),
         ("a,a,b\n0,1,1\n1,0,0\n", "two points have the name 'a'"),
         ("My sets\n1 2 3\n4\n2 5 6 7\n", "line 1: .* could be a title"),
+        ("Sets of run 3\n\ne h a\nf\nf h\n", "line 1: .* could be a title"),
         ("item1,item2,item3\ntea\ntea,milk\nmilk\neggs\n", "line 1: .* could be a title"),
         ("My shopping,,\ntea\ntea,milk,eggs\nmilk\ntea,eggs\n", "line 1: .* could be a title"),
+        ("concept,a,b,c,d,e\n", "no rows below the header"),
+        ("S1=1,2,3,4,5\nS2=2,3\nS3=1,3,4\n", "could end in a member"),
+        ("{(1,2),(2,3)}\n{(1,2)}\n{(3,1)}\n", "brackets must enclose"),
+        ("f,0,\ng,1,0\nh,1,1\nk,0,1\n", "line 1, column 3: a label is missing"),
         ("Title\n{1}\n{2}\n", "line 1: other lines are sets in braces"),
         ("{1, 2}, {3}\n", "line 1: brackets must enclose"),
         ("{1, 2\n{3}\n", "line 1: "),
@@ -122,6 +135,12 @@ def test_counters_headings_and_padding_are_no_members(file, text, advice, told):
         finite.read_class(file(text), "sets")
     matrix = finite.read_class(file(text), "sets", **told).matrix
     assert matrix.toarray().tolist() == [[0, 1, 1, 1], [1, 0, 0, 0], [1, 1, 0, 0]]
+
+
+def test_minus_one_ends_bare_sets_and_is_a_member_in_braces(file):
+    assert finite.read_class(file("1 -1\n2 3 4 5 6 -1\n"), "sets").points == tuple("123456")
+    assert "-1" in finite.read_class(file("-3 -2 -1\n-2 -1\n"), "sets").points
+    assert "-1" in finite.read_class(file("{1, -1}\n{2, -1}\n")).points
 
 
 def test_damaged_files_never_crash(file):

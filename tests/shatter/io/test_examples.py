@@ -53,6 +53,7 @@ def test_a_first_example_that_counts_is_kept(file):
 def test_measurements_and_vectors(file):
     path = file("x,y\n" + "".join(f"{i},{i / 4}\n" for i in range(40)))
     assert read_measurements(path).labels == [i / 4 for i in range(40)]
+    assert read_measurements(file("a;y\n1,5;2,125\n5;3,925\n", "commas")).labels == [2.125, 3.925]
     assert read_vectors(path).features.shape == (40, 2)
     with pytest.raises(InputError, match="40 different values in 40 rows"):
         read_examples(path)

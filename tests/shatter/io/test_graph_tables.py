@@ -42,6 +42,10 @@ NUMBERS = {"0>0", "0>1", "1>2", "3"}
         "u v\na a\na b\nb c\nd\n",
         "who,whom,strength\na,a,1\na,b,1\nb,c,3\nd\n",
         ",source,target\n0,a,a\n1,a,b\n2,b,c\n3,d,\n",
+        ",who,whom\n0,a,a\n1,a,b\n2,b,c\n3,d,\n",
+        "id,who,whom\n7,a,a\n5,a,b\n9,b,c\n2,d,\n",
+        "Road network\nstart stop km\na a 1\na b 570\nb c 140\nd\n",
+        "from,to\na,a\na,b\nfrom,to\nb,c\nd\n",
         ",0,1\n0,a,a\n1,a,b\n2,b,c\n3,d,\n",
         ",,\n,from,to\n,a,a\n,a,b\n,b,c\n,d,\n",
         "a a {}\na b {'weight': 3, 'colour': 'red'}\nb c {}\nd\n",
@@ -52,6 +56,8 @@ NUMBERS = {"0>0", "0>1", "1>2", "3"}
         ",A,B,C,D\na,1,1,0,0\nb,0,0,1,0\nc,0,0,0,0\nd,0,0,0,0\n",
         "node,neighbours\na,a,b\nb,c\nd\n",
         "a: a b\nb: c\nd:\n",
+        "a: a, b\nb: c\nd: ∅\n",
+        ",a,b,c,d\na,1,2\nb,,,3\nc\nd\n",
         "a: [a, b]\nb: [c]\nd: []\n",
         "a -> a, b\nb->c\nd\n",
         "1. a -> a, b\n2. b -> c\nd\n",
@@ -79,6 +85,9 @@ def test_one_graph_in_many_forms(text):
     [
         "1 2\n3\n0 1\n0 0\n",
         "Exported today\nleft right\n0 0\n0 1\n1 2\n3\n",
+        "Graph with 4 nodes\n0 0\n0 1\n1 2\n3\n",
+        "a,b,2020\n0,0,0.5\n0,1,0.7\n1,2,0.1\n3\n",
+        "edge no,a,b\n1,0,0\n2,0,1\n3,1,2\n4,3,\n",
         "source,target\n0,0.0\n0,1.0\n1,2.0\n3,\n",
         "0 0 7\n0 1 1\n1 2 1\n3\n",
         "0 0 1\n1 2\n2\n3\n",
@@ -86,6 +95,11 @@ def test_one_graph_in_many_forms(text):
         "0.5 2 0 0\n0 0 1e-400 0\n0 0 0 0\n0 0 0.0 0\n",
         "0,1,2,3\n1,1,0,0\n0,0,1,0\n0,0,0,0\n0,0,0,0\n",
         ",0,1,2,3\n0,1,1,0,0\n1,0,0,1,0\n2,0,0,0,0\n3,0,0,0,0\n",
+        "1100\n0010\n0000\n0000\n",
+        "0 1 2 3\n0 1 1 0 0\n1 0 0 1 0\n2 0 0 0 0\n3 0 0 0 0\n",
+        '[{"u": 0, "v": 0}, {"u": 0, "v": 1}, {"u": 1, "v": 2}, {"u": 3}]',
+        "[[0, 0], [0, 1], [1, 2], [3]]",
+        "0->0, 0->1, 1 ==> 2\n3\n",
         "[[1,1,0,0],[0,0,1,0],[0,0,0,0],[0,0,0,0]]",
     ],
 )
@@ -109,6 +123,18 @@ def test_numbered_vertices_come_in_order(text):
         ('"from" "to"\n"1" "a" "b"\n"2" "b" "b"\n', {"a>b", "b>b"}),
         ('"","V1","V2"\n"1",0,1\n"2",0,1\n', {"1>2", "2>2"}),
         ("1.1 1.10\n007 7\n", {"1.1>1.10", "007>7"}),
+        ("name,friend,since\na,b,2001\nb,c,2003\nc,a,1999\n", {"a>b", "b>c", "c>a"}),
+        ("a b #first\nb c  # second, or third\n", {"a>b", "b>c"}),
+        ("from,to,time\na,b,0\nb,c,1\n", {"a>b", "b>c"}),
+        (",src,r,dst\nsrc,0,1,0\nr,0,0,1\ndst,0,0,0\n", {"src>r", "r>dst"}),
+        ('[{"from": "a", "to": "b"}]', {"a>b"}),
+        ('[{"source": "a", "target": "b"}]', {"a>b", "b>a"}),
+        ("1 – 2\n2 --- 3\n", {"1>2", "2>1", "2>3", "3>2"}),
+        ("1;1\n2;3;2\n3;3;2\n", {"1>1", "2>3", "2>2", "3>3", "3>2"}),
+        (
+            "1,4,3\n2,4,2,1\n3,4,2,3\n4,2,3,4\n",
+            {"1>3", "1>4", "2>1", "2>2", "2>4", "3>2", "3>3", "3>4", "4>2", "4>3", "4>4"},
+        ),
         ("a\n", {"a"}),
         ("My graph\n1 2 5\n2 3 7\n3 1 9\n", {"1>2", "2>3", "3>1"}),
         ("0 1 1.0\n1 0 1.0\n1 1 1.0\n", {"0>1", "1>0", "1>1"}),
@@ -168,17 +194,25 @@ def test_two_readings_need_a_format(text, readings):
         ("1,2\n2,3\n3 1\n", "line 3: '3 1' looks like several vertices"),
         ("1,2\n2,3\n3,NA\n", "'NA' is among numbered vertices"),
         ("1-2\n2-3\n", "not a pair of vertices"),
-        ("011\n101\n110\n", "row of a matrix"),
-        ("3 3\n0 1\n1 2\n2 0\n", "could count the vertices and edges"),
+        ("011\n101\n", "row of a matrix"),
+        ("3 3\n0 1\n1 2\n2 0\n", "could count what follows"),
         ("My small graph\na b\nb c\nc a\n", "could be a title"),
         (",2\n2,3\n3,1\n", "line 1: the arc has no source"),
         ("x,1,1,0\n0,0,1,0\n1,1,1,0\n0,0,0,1\n", "line 1, column 1: 'x' is not a number"),
+        ("0,1\na,b\nb,c\nc,a\n", "could number the columns"),
+        ("id,parent,depth\n2,1,1\n3,1,1\n4,2,2\n", "--columns 2,3, or --format edgelist"),
+        ("1 2 0\n2 3 5\n1 3 7\n1 4 2\n", "line 1: this weight is 0"),
+        ("0 -> 0 1\n1 -> 2\n", "line 1: '0 1' looks like several vertices; .* by commas"),
+        ("a: 0 1 1\nb: 1 0 0\nc: 1 0 0\n", "'0' looks like a weight or an entry"),
+        ("a -> b, 0.5\nb -> c, 0.2\n", "line 1: '0.5' looks like a weight"),
+        ('[["Ann", "ann"], ["ann", "Bob"]]', "is nearly"),
+        ("id,who,whom,weight\n1,4,1,5\n2,2,5,12\n", "--columns 2,3"),
         ("Ada,Bob\nBob,ada\n", "'ada' is nearly 'Ada'"),
         ("from,to,n\na,b,1\nTotal,,1\n", "row of totals"),
         (",a,b,All\na,0,1,1\nb,1,1,2\nAll,1,2,3\n", "row of totals"),
         ("a -> b: 5\nb -> a: 2\n", "a vertex and a weight"),
         ("Vertices: a, b\na -> b\n", "a caption"),
-        ("source,target\n", "no vertices"),
+        ("source,target\n", "no rows below the header"),
     ],
 )
 def test_refusals_name_the_cause(text, cause):
@@ -194,6 +228,22 @@ def test_separators_encodings_and_line_ends(file, separator, encoding, end):
     text = "from,to\nZoë,Zoë\nZoë,José\nRenée\n".replace(",", separator).replace("\n", end)
     path = file(gzip.compress(text.encode(encoding)), "graph.csv.gz")
     assert brief(read_graph(path)) == {"Zoë>Zoë", "Zoë>José", "Renée"}
+
+
+def test_advice_counts_the_columns_that_are_ignored(file):
+    path = file("w,source,target,weight\n9,a,b,0\n8,b,c,1\n")
+    with pytest.raises(InputError, match="--columns 2,3 if each row is an arc"):
+        read_graph(path, ignore=1)
+    assert brief(read_graph(path, ignore=1, columns="2-4")) == {"a", "b>c"}
+
+
+def test_a_title_is_not_the_header_that_an_option_announces(file):
+    assert brief(read_graph(file("My results\n\nwho,whom\na,b\n"), header=True)) == {"a>b"}
+
+
+def test_headings_that_an_option_names_are_the_header(file):
+    path = file("when,boss,worker\n2020,a,b\n2021,b,c\n")
+    assert brief(read_graph(path, columns="boss,worker")) == {"a>b", "b>c"}
 
 
 def test_an_extension_names_the_format_but_excuses_no_mistake():

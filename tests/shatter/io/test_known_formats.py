@@ -120,6 +120,8 @@ CLASSES = [
     ("c.txt", "(0, 1, 1)\n(1, 0, 0)\n(1, 0, 1)\n"),
     ("c.txt", "[[0 1 1]\n [1 0 0]\n [1 0 1]]\n"),
     ("c.txt", "array([[False,  True,  True],\n [ True, False, False],\n [ True, False,  True]])"),
+    ("c.json", '[{"a":0,"b":1,"c":1}, {"a":1,"b":0,"c":0}, {"a":1,"b":0,"c":1}]'),
+    ("c.xlsx", workbook([["a", "b", "c"], [None, "x", "x"], ["x"], ["x", None, "x"]])),
     ("c.json", "[[0,1,1],[1,0,0],[1,0,1]]"),
     (
         "c.json",
@@ -224,6 +226,7 @@ def test_several_graphs_get_a_line_each(cli, file, write):
         ("observe", "g.paj", "*Network a\n*Vertices 1\n*Vector v\n*Network b\n", "several"),
         ("observe", "g.csv", ",p,q,r\na,1,1,0\nb,0,0,1\n", "square"),
         ("observe", "g.xlsx", workbook([[1, 2]])[:-30], "damaged"),
+        ("observe", "g.xlsx", workbook([[1, 2], ["#REF!", "#REF!"], [2, 3]]), "may hold errors"),
         ("observe", "g.adjlist", "# made\n0 2\n1 {}\n2 {}\n1 0\n2 0\n", "multiline"),
         ("observe", "g.json", '{"source": [0, 1], "target": [1, 2]}', "by its columns"),
     ],
@@ -251,6 +254,13 @@ def test_a_second_reading_is_asked_about(cli, file, text, readings):
         assert option in cli("observe", file(text)).refusal
         found = cli("observe", file(text), *option.split(), "--json").json
         assert (found["nodes"], found["arcs"]) == sizes
+
+
+def test_a_hidden_sheet_is_passed_over(file):
+    book = openpyxl.load_workbook(io.BytesIO(workbook([[1, 2]], [[3, 4]])))
+    book.worksheets[1].sheet_state = "hidden"
+    book.save(data := io.BytesIO())
+    assert read_points(file(data.getvalue())).points == ((3, 4),)
 
 
 def test_a_vast_sheet_with_two_cells_is_refused(file):

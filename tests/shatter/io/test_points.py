@@ -69,6 +69,12 @@ def test_a_column_holds_labels_only_when_told(file):
         read_points(file("x,y\n5,1"), label="z")
 
 
+def test_a_row_below_the_header_is_never_counts(file):
+    assert len(read_points(file("x,y\n3,2\n0,0\n1,5\n4,1\n"), header=True).points) == 4
+    with pytest.raises(InputError, match="line 2, column 2"):
+        read_points(file("x,y\n3,\n0,0\n1,5\n4,1\n"))
+
+
 def test_standard_input(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"0.1 2\n-3 0.25\n")))
     found = read_points("-")
@@ -89,21 +95,21 @@ def test_standard_input(monkeypatch):
         ("x,class\n1,cat\n2,dog", "--positive cat"),
         ("1," * 10_001, "limit of 10,000"),
         ("[]", "a list of rows"),
-        ("[[], []]", "0 values"),
-        ("[[1, 2], [3]]", "row 2: this row has 1 value, not 2"),
+        ("[[], []]", "no data"),
+        ("[[1, 2], [3], [4, 5]]", "row 2: this row has 1 value, not 2"),
         ("[[1, NaN]]", "row 1, column 2: .*'NaN'"),
         ("[[1, [2]]]", "not a number"),
         ("[[1e999999999]]", "exponent"),
         ("[" * 100_000, "nested too deeply"),
-        ('{"x": [1]}', 'needs "points"'),
+        ('{"x": [1]}', 'under "points"'),
         ('{"points": [1, 2], "points": [3]}', "twice"),
         ('{"points": [1, 2], "labels": [1]}', "2 labels"),
-        ('[{"x": 1}, {"y": 1}]', "fields of the first"),
+        ('[{"x": 1}, {"y": 1}]', "row 1, column 2: a number is missing"),
         (npy([[1, np.inf]]), "not a finite number"),
         (npy(np.zeros((2, 2, 2))), "shape"),
         (npy(np.array([{}]), allow_pickle=True), "real numbers"),
-        (npy(np.zeros((2, 2)))[:-1], "does not hold"),
-        (npy(np.zeros((2, 2))).replace(b"(2, 2), }" + b" " * 11, b"(999999999999, 2), }"), "limit"),
+        (npy(np.zeros((2, 2)))[:-1], "cut short"),
+        (npy(np.zeros((2, 2))).replace(b"(2, 2), }" + b" " * 11, b"(999999999999, 2), }"), "short"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -1,16 +1,15 @@
-"""The roles of columns, the options that settle them, and long tables."""
+"""The roles of columns, and the options that settle them."""
 
 import io
-import random
 
-import numpy as np
 import pandas as pd
 import pytest
 
 import shatter
 from bandits import read_rewards
+from bandits.games import Game
 from shatter import InputError, read_points
-from shatter.io.examples import read_advice, read_examples, read_vectors
+from shatter.io.examples import read_advice, read_examples
 
 XOR = "0,0,1\n1,1,1\n0,1,0\n1,0,0\n"
 PASSENGERS = """PassengerId,Survived,Name,Sex,Age,Ticket,Fare,Cabin
@@ -43,6 +42,7 @@ def test_a_last_column_is_labels_unless_headed_as_the_others(file, header, dimen
         ("1,5,3\n2,1,4\n3,2,2\n4,7,1\n", "--ignore 1, or else --columns 1-3"),
         ("Account number,u,v\n5107,1,1\n5033,2,5\n5151,3,3\n5290,1,4\n", "--ignore 1"),
         (f"x1,x2,y_true\n{XOR}", "--label 3"),
+        ("age,ill,mass\n31,0,5.5\n45,1,2.5\n28,1,7.1\n60,0,1.2\n", "--label 2"),
         ("X.1,X,mass\n1,1,0.5\n2,2,0.1\n3,3,0.7\n", "--ignore 1"),
         ("colour,u,v\nred,1,2\nblue,4,1\nred,2,3\n", "--ignore 1"),
         ("0,1\n5.5,0.5\n3.5,4.5\n", "--header or --no-header"),
@@ -101,8 +101,25 @@ def test_a_length_is_no_arm_and_an_outcome_no_feature(file):
         read_examples(file("mass,y,fold\n0.5,1,1\n0.1,0,2\n0.7,0,3\n0.2,1,1\n"))
 
 
-def test_advice_is_spelt_as_the_labels_are(file):
-    found = read_advice(file("day,Ada,Ben,sky\n1,Rain,sun,rain\n2,sun,rain,sun\n3,sun,sun,rain\n"))
+def test_two_phases_may_be_counted(file):
+    with pytest.raises(InputError, match="--ignore 1, or else --columns 1-3"):
+        read_rewards(file("1,0.5,0.2\n2,0.1,0.9\n"))
+    assert read_rewards(file("0,1,0\n1,0,1\n")).expected.shape == (2, 3)
+
+
+def test_labels_are_not_taken_for_a_header_a_total_or_a_feature(file):
+    found = read_examples(file(",,cat\n3,4,dog\n5,1,cat\n2,2,dog\n"), drop_incomplete=True)
+    assert found.features.tolist() == [[3, 4], [5, 1], [2, 2]]
+    grades = file("grade,a,b\naverage,1,2\npoor,3,4\naverage,2,2\n")
+    assert read_examples(grades, label="grade").labels == ["average", "poor", "average"]
+    with pytest.raises(InputError, match="--label 2 or --label 3"):
+        read_examples(file("69,yes,25\n104,yes,168\n190,no,43\n117,no,174\n"))
+
+
+@pytest.mark.parametrize("days", ["1 2 3", "1990 1991 1992", "2020-01-01 2020-01-02 2020-01-03"])
+def test_advice_is_spelt_as_the_labels_are(file, days):
+    text = "day,Ada,Ben,sky\n{},Rain,sun,rain\n{},sun,rain,sun\n{},sun,sun,rain\n"
+    found = read_advice(file(text.format(*days.split())))
     assert (found.features.tolist()[0], found.labels) == (["rain", "sun"], ["rain", "sun", "rain"])
 
 
@@ -115,40 +132,11 @@ def test_a_data_frame_is_read_as_its_file_is():
     assert shatter.check(points, "halfspace").labels == points.labels
 
 
-@pytest.mark.parametrize("few", [0, 2**20])
-def test_a_long_table_is_read_as_it_would_be_cell_by_cell(file, monkeypatch, few):
-    monkeypatch.setattr("shatter.io.formats.long_text._FEW_CELLS", few)
-    rng, values = random.Random(few), np.random.default_rng(0).normal(size=(300, 3))
-    for _ in range(40):
-        frame, read = pd.DataFrame(values, columns=["u", "v", "w"]).astype(object), read_vectors
-        if rng.random() < 0.6:
-            frame["kind"], read = rng.choices(["a", "b c", "é"], k=len(frame)), read_examples
-        separator = rng.choice(",;\t")
-        lines = frame.to_csv(sep=separator, index=rng.random() < 0.3).splitlines()
-        late, cells = rng.randrange(260, 301), lines[-1].split(separator)
-        odd = [[], ["# note"], cells[1:], [*cells, "1"], [*cells[:-1], ""], ["Total", *cells[1:]]]
-        odd += [[*cells[:-2], cell, cells[-1]] for cell in ("", "?", "inf", "1/4", "x", '" 2"')]
-        lines[late] = separator.join(rng.choice([cells] * 4 + odd))
-        text = rng.choice(["", "\ufeff", "A title\n"]) + rng.choice(["\n", "\r\n"]).join(lines)
-        path = file(text.replace(".", ",") if separator == ";" else text)
-        told = {"drop_incomplete": rng.random() < 0.5}
-
-        def outcome(read=read, path=path, told=told):
-            try:
-                found = read(path, **told)
-            except InputError as error:
-                return str(error)
-            return found.features.tolist(), found.labels, found.description
-
-        quickly = outcome()
-        with monkeypatch.context() as patch:
-            patch.setattr("shatter.io.tables.floats.opening_of", lambda *_: None)
-            assert quickly == outcome(), lines[late]
-
-
-def test_a_clean_table_is_never_held_as_text(file, monkeypatch):
-    monkeypatch.setattr("shatter.io.source.MAX_TEXT", 200_000)
-    text = "u,v,kind\n" + "0.123456789,-1234.56789,a\n0.5,1e-3,b\n" * 30_000
-    assert read_examples(file(text)).features.shape == (60_000, 2)
-    with pytest.raises(InputError, match="only a clean table"):
-        read_examples(file(text + "1,x,a\n"))
+def test_odd_data_frames():
+    with pytest.raises(InputError, match="no data"):
+        shatter.finite.read_class(pd.DataFrame([["", ""], ["", ""]]))
+    days = pd.to_datetime(["2020-01-01", "2020-01-02"]).as_unit("ns")
+    frame = pd.DataFrame({"name": days, "a": [0, 1], "b": [1, 1]})
+    assert shatter.finite.FiniteClass.from_table(frame).concepts == tuple(days)
+    losses = pd.DataFrame([[0, 1], [1, 0]], columns=[False, True])
+    assert Game(losses, losses).loss == ((0, 1), (1, 0))

@@ -3,6 +3,7 @@
 import gzip
 import io
 import random
+import string
 import zipfile
 from fractions import Fraction
 
@@ -22,7 +23,7 @@ def table(text):
 
 
 def floats(text):
-    return read_floats(Source("t.csv", text.encode()), VALUES).values
+    return read_floats(Source("t.csv", text.encode()), VALUES)[0]
 
 
 def numbers(text):
@@ -53,6 +54,10 @@ SAME = {
     "preamble": "Exported,2024-01-05\nx,y\n1.5,2\n-3,0.25",
     "units": "x,y\ncm,(kg)\n1.5,2\n-3,0.25",
     "units of some columns": "name,x,y\n,[-],%\na,1.5,2\nb,-3,0.25",
+    "a padded title and units": "Points,,\nx,y,\ncm,cm,\n1.5,2,\n-3,0.25,",
+    "a heading like a truth value": "no,x,y\n1,1.5,2\n2,-3,0.25",
+    "numbered header with no corner": "1 2\na 1.5 2\nb -3 0.25",
+    "a header of truth values": "yes,no\n1.5,2\n-3,0.25",
     "ordinal header": "1st,2nd\n1.5,2\n-3,0.25",
     "comments": "# two points\n1.5 2  # the first\n% and then\n-3 0.25",
     "markdown": "| x | y |\n|---|--:|\n| 1.5 | 2 |\n| -3 | 0.25 |",
@@ -119,6 +124,11 @@ REFUSED = [
     ("1.234;5\n6;7", "thousands"),
     ("1.234;5,5\n6;7", "thousands"),
     ("0,1\n0.5,1.0\n2.0,3.5", "could number the columns"),
+    ("1,2\n0.5,1.0\nNA,2.5\n2.0,3.5", "could number the columns"),
+    ("0\n0.5\n2.0\n1.5", "could number the columns"),
+    ("1,2,3\n0.5,1.5,70\n2.5,3.5,81", "could number the columns"),
+    (",a,b\nname,,\nA,1,0\nB,0,1", "line 2: this row below the header"),
+    ("a,b\n20%,90%\n70%,10%", "plain numbers"),
     ("a,1\nb,2\nTotal,3", "totals"),
     ("a,1\nb,2\nMean,1.5\nStd,0.7", "line 3: .* totals"),
     ("name,x\na,1\nb,2\n,3", "line 4: .* totals"),
@@ -153,7 +163,7 @@ def test_three_decimals_need_evidence_only_among_semicolons():
 
 
 def test_too_many_lines(monkeypatch):
-    monkeypatch.setattr("shatter.io.formats.rows.MAX_LINES", 2)
+    monkeypatch.setattr("shatter.io.formats.delimited.MAX_LINES", 2)
     with pytest.raises(InputError, match="limit of 2 lines"):
         table("1\n2\n3\n")
 
@@ -187,7 +197,13 @@ def test_floats_agree_with_exact_numbers():
 @pytest.mark.parametrize("name", ["Zoë", "é", "Größe", "São Paulo", "µ"])
 def test_encodings(encoding, name):
     found = table(f"name,x\r\n{name},1\r\nb,2\r\n".encode(encoding))
-    assert (found.header, found.body[0]) == (["name", "x"], [name, "1"])
+    assert (found.header, found.cells[0]) == (["name", "x"], [name, "1"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_first_character_never_decides_the_encoding(encoding):
+    for first in string.punctuation + "é€½ \t":
+        assert Source("t", f"{first} Zoë,5 €\n".encode(encoding)).text == f"{first} Zoë,5 €\n"
 
 
 @given(st.text("12,\n −é½中😀Ж\u202f°", min_size=1).filter(str.strip))
