@@ -1,7 +1,7 @@
 """Long delimited text: its opening shows the layout, and one library call loads the rest."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 from unicodedata import normalize
@@ -12,7 +12,7 @@ from shatter.io.formats.delimited import split_rows
 from shatter.io.formats.rows import OPENING, Rows
 from shatter.io.source import Source
 
-_SHORT = 2**19  # bytes
+_SHORT, _SLICE = 2**19, 2**24  # bytes
 _OPENING = re.compile(rb"(?:[^\r\n\0]*+\r?\n){%d}(?=\s*+\S)" % OPENING)
 _NO_ROW = re.compile(rb"\n(?=[#%]|\W*?\n)")
 _GAPS = ("", "?", "NA", "N/A", "NaN", "nan", "NULL", "null", "None")
@@ -53,51 +53,48 @@ def with_rest[R: Rows](
 
     lines = range(opening.lines[0], source.data.count(b"\n", 0, _end(source.data)) + 2)
     floats = [opening.places[j] for j in numbers]
-    batches = _batches(opening, source.data, floats, decimal)
-    every, known = range(len(batches.schema)), set(opening.places[: opening.width])
-    if not known <= set(every):
-        raise ValueError("the columns are not those of the opening")
-    worded, parts = sorted(set(every) - set(floats)), []
-    block, done = np.empty((len(lines), len(floats))), 0
-    for batch in batches:
+    block, done, parts = np.empty((len(lines), len(floats))), 0, []
+    for part in _parts(opening, source.data, floats, decimal):
+        if part.num_columns <= opening.places[opening.width - 1]:
+            raise ValueError("the columns are not those of the opening")
         if floats:
-            block[done : done + len(batch)] = batch.select(floats).to_tensor(null_to_nan=True)
-        parts.append(batch.select(worded))
-        done += len(batch)
-    texts = dict(zip(worded, map(_coded, pa.Table.from_batches(parts).columns)))
-    del batches, parts
+            block[done : done + len(part)] = part.select(floats).to_tensor(null_to_nan=True)
+        worded = sorted(set(range(part.num_columns)) - set(floats))
+        parts.append(part.select(worded))
+        done += len(part)
+    texts = dict(zip(worded, map(_coded, pa.concat_tables(parts).columns)))
+    del part, parts
     pa.default_memory_pool().release_unused()
 
     is_empty = np.isnan(block).all(axis=1)
     for column in texts.values():
         is_empty &= (column.cells == "")[column.codes]
-    if (
-        done != len(lines)
-        or is_empty.any()
-        or any(texts[j].cells.any() for j in texts.keys() - known)
-    ):
+    unused = texts.keys() - opening.places[: opening.width]
+    if done != len(lines) or is_empty.any() or any(texts[j].cells.any() for j in unused):
         raise ValueError("a line is not one row, or an empty column has a cell after all")
     columns = texts | dict(zip(floats, block.T))
-    return replace(opening, source=source, arrays=[columns[j] for j in every], lines=lines), block
+    arrays = [columns[place] for place in sorted(columns)]
+    return replace(opening, source=source, arrays=arrays, lines=lines), block
 
 
-def _batches(opening: Rows, data: bytes, floats: list[int], decimal: str) -> Any:
-    """Arrow's reader from the first row on. It refuses a row of another length."""
+def _parts(opening: Rows, data: bytes, floats: list[int], decimal: str) -> Iterator[Any]:
+    """Arrow's tables of the rows, a slice at a time to spare memory. It refuses uneven rows."""
     import pyarrow as pa
     from pyarrow import csv
 
     head = opening.source.data.split(b"\n", opening.lines[0] - 1)[-1]
-    rest = memoryview(data)[len(opening.source.data) - len(head) : _end(data)]
     is_aligned = opening.separator == " " and re.search(rb"(?m)^ |  |\t| \r?$", head)
+    unheaded = csv.ReadOptions(autogenerate_column_names=True)
+    separated = csv.ParseOptions(delimiter=opening.separator)
     kinds = csv.ConvertOptions(null_values=_GAPS, decimal_point=decimal)
     kinds.column_types = {f"f{place}": pa.float64() for place in floats}
     kinds.default_column_type = pa.dictionary(pa.int32(), pa.string())
-    return csv.open_csv(
-        pa.BufferReader(_single_spaced(rest) if is_aligned else rest),
-        csv.ReadOptions(autogenerate_column_names=True, block_size=2**22),
-        csv.ParseOptions(delimiter=opening.separator),
-        kinds,
-    )
+    start, end = len(opening.source.data) - len(head), _end(data)
+    while start < end:
+        stop = data.find(b"\n", start + _SLICE, end) + 1 or end
+        text = _single_spaced(data[start:stop]) if is_aligned else memoryview(data)[start:stop]
+        yield csv.read_csv(pa.BufferReader(text), unheaded, separated, kinds)
+        start = stop
 
 
 def _end(data: bytes) -> int:
@@ -105,7 +102,7 @@ def _end(data: bytes) -> int:
     return len(data) - len(data[-100:]) + len(data[-100:].rstrip(b"\r\n"))
 
 
-def _single_spaced(text: memoryview) -> bytes:
+def _single_spaced(text: bytes) -> bytes:
     """Keep the last blank between two cells, and no other."""
     codes = np.frombuffer(text, np.uint8)
     kept = (codes != ord(" ")) & (codes != ord("\t"))

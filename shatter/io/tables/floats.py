@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -55,10 +56,11 @@ def floats_in(table: Table) -> Floats:
 def _whole_table(
     loaded: Source | Rows, table: Table, roles: Table, choices: Choices
 ) -> tuple[Floats, Table]:
-    """Load the values that the opening shows, and let the whole columns confirm their `roles`."""
+    """Load the values that the opening shows, and let the whole columns confirm the labels."""
     if isinstance(loaded, Source):  # with no evidence for a decimal point, allow none
-        table, values = with_rest(table, loaded, roles.values, table.decimal_mark or "\1")
-        table = with_roles(table, choices)
+        whole, values = with_rest(roles, loaded, roles.values, table.decimal_mark or "\1")
+        table = replace(table, arrays=whole.arrays, lines=whole.lines)
+        table = whole if table.purpose.label == "never" else with_roles(table, choices)
     else:
         columns = [table.arrays[j] for j in roles.values]
         table, values = roles, np.column_stack(columns).astype(float, copy=False)

@@ -14,6 +14,8 @@ from shatter.io.examples import read_examples, read_measurements, read_vectors
 def both_ways(monkeypatch):
     """Check that the two ways agree, and give their result or their message."""
 
+    monkeypatch.setattr("shatter.io.formats.long_text._SLICE", 2000)
+
     def outcome(read, path, shortest, told):
         monkeypatch.setattr("shatter.io.formats.long_text._SHORT", shortest)
         try:
