@@ -47,7 +47,13 @@ def _suspects(graph: GraphFile) -> Iterator[tuple[str, str]]:
     words, no_arcs = [name for name in names if not name.isdecimal()], not len(graph.sources)
     if len(words) == 1 < len(names) and (NOT_FINITE.fullmatch(words[0]) or words[0] in "-∅"):
         yield words[0], "is among numbered vertices; leave a missing vertex blank"
-    numbers = list(filter(is_number, names if len(names) <= _MOST_TYPED else ()))
+    if [name.lower() for name in names[:2]] == ["from", "to"]:
+        yield names[0], "looks like a heading; start its line with #"
+    for name in {"-", "–", "none", "None"}.intersection(words):
+        if names.index(name) not in graph.sources:
+            yield name, "may mean that there is no vertex; leave it out"
+    typed = names if len(names) <= _MOST_TYPED else []
+    numbers = [name for name in typed if is_number(name) and name.count(".") < 2]
     are_weights = set(numbers) == {"0", "1"} or not any(map(str.isdecimal, numbers))
     if numbers and are_weights and len(names) > len(numbers) + 1:
         yield numbers[0], "looks like a weight or an entry of a matrix; write a table"
@@ -58,17 +64,19 @@ def _suspects(graph: GraphFile) -> Iterator[tuple[str, str]]:
     if no_arcs and all(re.fullmatch(r"[01]{2,}", name) for name in names):
         yield names[0], "looks like a row of a matrix that is not square; correct it"
     odd = [word for word in words if not word.replace("_", "").isalnum()]
-    known = set(names if odd else ())
+    known, before_colons = set(names if odd else ()), {name.partition(":")[0] for name in odd}
     for name in odd:
         parts = _GAP.split(name)
         if len(parts) > 1 and all(part in known or part.isdecimal() for part in parts):
             yield name, "looks like several vertices; part them as the others are, or by commas"
         if (weighed := _WEIGHED.match(name[:200])) and weighed[1] in known:
             yield name, "looks like a vertex and a weight; leave the weights out"
+        if (after := name.partition(":")[2]).isalpha() and after in before_colons:
+            yield name, "looks like a vertex and a neighbour; put a space after the colon"
         if any(name.count(pair[0]) != name.count(pair[1]) for pair in ("()", "[]", "{}")):
             yield name, "has an unmatched bracket; quote names that hold the separator"
         if "->" in name or (no_arcs and not re.fullmatch(r"[\w ]+", name)):
             yield name, "is not a pair of vertices; put a separator between them"
-    for other, name in near_twins(names if len(names) <= _MOST_TYPED else ()):
+    for other, name in near_twins(typed):
         if name[2:]:
             yield name, f"is nearly {quoted(other)}; spell each vertex in one way"

@@ -134,9 +134,12 @@ def _below_words(table: Table, start: int, width: int, sure: bool) -> Table | No
     is_title = width > 1 and not any(row[1:])
     is_cornered = lacks_corner(row, below, table.purpose)
     if table.purpose.is_list:
-        is_cornered = is_cornered and not (table.separator == " " and cells.is_sentence(row))
-        if is_title and table.purpose.holds == "arcs" and is_word(below[0][0]):
-            return None  # a header may yet follow
+        is_sentence = table.separator == " " and cells.is_sentence(row)
+        is_cornered = is_cornered and not is_sentence
+        counts_follow = (is_title or is_sentence) and first_row.counts(table.after(start))[0]
+        words_follow = is_title and is_word(below[0][0])  # and may be the header
+        if table.purpose.holds == "arcs" and (counts_follow or words_follow):
+            return None
         is_header = sure or (not is_title and (is_cornered or len(row) >= len(below[0])))
         return _from(table, start, row, height) if is_header else None
     is_full = len(row) == width and not is_title
