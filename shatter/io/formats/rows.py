@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress, count, takewhile
 from typing import Any, Self
 
@@ -49,7 +50,7 @@ class Rows:
     def description(self) -> str:
         return ", ".join(self.notes)
 
-    @property
+    @cached_property
     def width(self) -> int:
         return max(map(len, self.cells))
 
@@ -81,6 +82,11 @@ class Rows:
         header, *cells = ([cell for j, cell in enumerate(row) if j not in columns] for row in rows)
         places = [self.places[j] for j in kept]
         return replace(self, header=self.header and header, cells=cells, places=places)
+
+    def padded(self, start: int = 0) -> list[list[str]]:
+        """The rows from `start` on, with the blanks that were left off their ends."""
+        check_size(self.source, len(self.cells), self.width)
+        return [row + [""] * (self.width - len(row)) for row in self.cells[start:]]
 
     def compacted(self) -> Self:
         """Without empty columns, such as a spreadsheet's margin."""

@@ -25,8 +25,9 @@ def edge_list(table: Table, ends: Ends, direction: Direction, drops_zeros: bool)
     builder, switch = Builder(table.source), ends.weight if drops_zeros else None
     header = table.heading(ends.tail), table.heading(ends.head)
     coded = [table.arrays[table.places[j]] for j in (ends.tail, ends.head) if table.arrays]
-    is_plain = switch is None and ends.direction is None and coded and type(coded[0]) is Coded
-    if is_plain and all({"", header[0]}.isdisjoint(column.cells) for column in coded):
+    is_plain = switch is None and ends.direction is None
+    is_coded = coded and isinstance(coded[0], Coded)  # no longer, once rows have been dropped
+    if is_coded and is_plain and all({"", header[0]}.isdisjoint(column.cells) for column in coded):
         _connect_coded(builder, coded[0], coded[1], direction.directed)
     else:
         roles = ends.tail, ends.head, switch, ends.direction

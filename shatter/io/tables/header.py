@@ -5,7 +5,7 @@ reading its values fails and says where. `first_row` judges a row that could be 
 """
 
 import re
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import chain, compress, zip_longest
 
 from shatter.errors import counted, one_or_more
@@ -22,7 +22,8 @@ MAX_TITLES = 12
 
 def lay_out(rows: Rows, purpose: Purpose, choices: Choices, *, asks: bool = True) -> Table:
     """The table below its head, with no roles yet and no empty columns."""
-    table = Table(**vars(rows.compacted()), purpose=purpose)
+    found = {field.name: getattr(rows, field.name) for field in fields(Rows)}
+    table = Table(**found, purpose=purpose).compacted()
     if table.header is None:
         table = _below_head(table, choices, asks).compacted()
     if not purpose.is_list:

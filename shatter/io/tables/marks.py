@@ -32,12 +32,12 @@ def in_digits(rows: Rows) -> Rows:
 
 def _from_crosses(rows: Rows) -> Rows:
     """A row that is all crosses and blanks, after its name if it has one, is data."""
-    named, width = rows.cells[-1][0] not in CROSSES, rows.width
+    named = rows.cells[-1][0] not in CROSSES
     is_blank = rows.source.data and re.search(r"(?m)^[,;\t|]+$", rows.source.text)
     if not named and (is_blank or (rows.source.unit == "row" and rows.has_gaps)):
         raise rows.error("an empty row could be the empty set: name each row")
     is_data = [CROSSES.keys() >= set(row[named:]) for row in rows.cells]
     start = 0 if all(is_data) or rows.header is not None else is_data.index(False) + 1
-    full = (row + [""] * (width - len(row)) for row in rows.cells[start:])
+    full = rows.padded(start)
     body = [row[:named] + [CROSSES.get(cell, cell) for cell in row[named:]] for row in full]
     return replace(rows, cells=rows.cells[:start] + body, notes=("crosses", *rows.notes))

@@ -22,8 +22,7 @@ def find_square(rows: Rows, choices: Choices, two_mode: bool = False) -> Table |
     if (rows.width > 2 and not rows.cells[0][0]) or rows.width == 1:  # crosses, or rows as 0110
         rows = in_digits(rows)
     if not rows.cells[0][0] and not any("0" in row[1:] for row in rows.cells[1:]):
-        width = rows.width  # blanks stand for 0, and may be left off the ends
-        rows = replace(rows, cells=[row + [""] * (width - len(row)) for row in rows.cells])
+        rows = replace(rows, cells=rows.padded())  # blanks stand for 0
     for told in (None, True, False) if choices.header is None else (choices.header,):
         with suppress(InputError):
             table = lay_out(rows, Purpose("vertex", "matrix"), replace(choices, header=told))

@@ -235,6 +235,12 @@ def test_separators_encodings_and_line_ends(file, separator, encoding, end):
     assert brief(read_graph(path)) == {"Zoë>Zoë", "Zoë>José", "Renée"}
 
 
+def test_short_rows_are_not_padded_past_the_limit():
+    names = [f"v{i}" for i in range(20_000)]
+    with pytest.raises(InputError, match="past the limit"):
+        read(",".join(["", *names]) + "\n" + "".join(f"{name},2\n" for name in names))
+
+
 def test_advice_counts_the_columns_that_are_ignored(file):
     path = file("w,source,target,weight\n9,a,b,0\n8,b,c,1\n")
     with pytest.raises(InputError, match="--columns 2,3 if each row is an arc"):
