@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shatter.errors import quoted
-from shatter.io.graph import MAX_ARCS, MAX_VERTICES, GraphFile
+from shatter.io.graph import MAX_ARCS, MAX_VERTICES, GraphFile, Indices
 from shatter.io.source import Source
 
 
@@ -31,7 +31,7 @@ class Builder:
         self.index: dict[str, int] = defaultdict(count().__next__)
         self._labels: dict[str, str | None] = {}
         # The ends of the arcs (True) and of the undirected edges (False), one pair after another.
-        self.ends = {True: array("q"), False: array("q")}
+        self._ends = {True: array("q"), False: array("q")}
 
     def declare(self, vertex: str, label: str | None = None, line: int | None = None) -> None:
         """Add a vertex that the file introduces by its id."""
@@ -45,17 +45,21 @@ class Builder:
         return list(map(self.index.__getitem__, vertices))
 
     def add(self, tail: str, head: str, directed: bool) -> None:
-        ends = self.ends[directed]
+        ends = self._ends[directed]
         ends.append(self.index[tail])
         ends.append(self.index[head])
 
     def connect(self, ends: Sequence[str], directed: bool) -> None:
         """Add edges, given as tail, head, tail, head and so on."""
-        self.ends[directed].fromlist(self.mention(ends))
+        self._ends[directed].fromlist(self.mention(ends))
+
+    def connect_numbered(self, ends: Indices, directed: bool) -> None:
+        """`connect`, for vertices by the numbers that `mention` gave them."""
+        self._ends[directed].frombytes(ends.tobytes())
 
     def connect_all(self, tails: Sequence[str], heads: Sequence[str], directed: bool) -> None:
         """Add an edge from each tail to each head."""
-        edges = (len(self.ends[True]) + len(self.ends[False])) // 2
+        edges = (len(self._ends[True]) + len(self._ends[False])) // 2
         check_size(self.source, arcs=edges + len(tails) * len(heads))
         for tail in tails:
             ends = [tail] * (2 * len(heads))
@@ -70,7 +74,7 @@ class Builder:
 
     def finish(self, description: str, direction: Direction) -> GraphFile:
         """The graph. It is directed if any edge is; with no edge at all, `direction` decides."""
-        arcs, edges = (np.asarray(self.ends[kind]).reshape(-1, 2) for kind in (True, False))
+        arcs, edges = (np.asarray(self._ends[kind]).reshape(-1, 2) for kind in (True, False))
         if not self.index:
             raise self.source.error("the graph has no vertices")
         check_size(self.source, len(self.index), len(arcs) + len(edges))

@@ -69,11 +69,13 @@ def _restore_rows(cells: list[list[str]], marked: dict[int, list[str]]) -> None:
     """A full row such as `#1,0,0` is no comment below a header, or beside rows with names."""
     last = next(filter(any, reversed(cells)), [])
     top = next((i for i, row in enumerate(cells) if len(row) == len(last) and any(row)), 0)
+    if all(map(is_number, cells[top])):
+        return
+    are_named = not is_number(cells[top][0]) and len(last) > 1
     for i, row in marked.items():
-        if len(row) == len(last) and not all(map(is_number, cells[top])):
-            is_named = not is_number(cells[top][0]) and re.match(r"[-+.]?\d|[#%]", row[-1])
-            if i > top or (is_named and row[1:]):
-                cells[i] = row
+        is_like_them = are_named and re.match(r"[-+.]?\d|[#%]", row[-1])
+        if len(row) == len(last) and (i > top or is_like_them):
+            cells[i] = row
 
 
 def _separator(sample: list[str]) -> str:

@@ -42,10 +42,10 @@ def refuse_set_cover(source: Source) -> None:
     """OR-Library's `ROWS COLUMNS`, a cost for each column, and then each row after its size."""
     if not re.fullmatch(r"\s*+\d++ ++\d++ *+\n[\d\s]{100,}+", source.text):
         return
-    rows, columns, *numbers = (int(word[:10]) for word in source.text.split())
-    place = columns
+    height, width, *numbers = source.text.split()
+    rows, place = int(height[:10]), int(width[:10])
     while rows and place < len(numbers):
-        place, rows = place + 1 + numbers[place], rows - 1
+        place, rows = place + 1 + int(numbers[place][:10]), rows - 1
     if not rows and place == len(numbers) > 50:
         cause = "this is an OR-Library set-covering problem, which is not read"
         raise source.error(f"{cause}: write one set a line, without costs and sizes")

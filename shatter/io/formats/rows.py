@@ -71,6 +71,10 @@ class Rows:
             return as_text(self.arrays[self.places[j]][rows])
         return [row[j] if j < len(row) else "" for row in self.cells[rows]]
 
+    def across(self, columns: Iterable[int]) -> list[list[str]]:
+        """These columns, row by row."""
+        return list(map(list, zip(*map(self.column, columns))))
+
     def after(self, start: int) -> Self:
         return replace(self, cells=self.cells[start:], lines=self.lines[start:])
 
@@ -102,8 +106,7 @@ class Rows:
         """With every row as text, and not just the opening."""
         if not self.arrays:
             return self
-        cells = list(map(list, zip(*map(self.column, range(self.width)))))
-        return replace(self, cells=cells, arrays=())
+        return replace(self, cells=self.across(range(self.width)), arrays=())
 
 
 def filled(cells: Iterable[str]) -> list[str]:

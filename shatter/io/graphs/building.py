@@ -43,10 +43,10 @@ def edge_list(table: Table, ends: Ends, direction: Direction, drops_zeros: bool)
                 direction = Direction(direction.directed)
             elif tail != header[0] or head != header[1]:  # as in files joined end to end
                 builder.add(tail, head, direction.directed)
-    if table.counts and len(builder.index) < table.counts[0]:  # some vertices are isolated
-        check_size(table.source, vertices=table.counts[0])
+    if len(builder.index) < table.announced:  # some vertices are isolated
+        check_size(table.source, vertices=table.announced)
         first = int("0" not in builder.index)
-        builder.mention(map(str, range(first, first + table.counts[0])))
+        builder.mention(map(str, range(first, first + table.announced)))
     others = table.width - 2 - (switch is not None)
     ignored = f"{counted(others, 'other column')} ignored" * (others > 0)
     table = table.noting(ignored, "weight 0 taken for no arc" * (switch is not None))
@@ -61,7 +61,7 @@ def _connect_coded(builder: Builder, tails: Coded, heads: Coded, directed: bool)
     np.minimum.at(mentioned, codes, np.arange(len(codes)))
     order, numbers = np.argsort(mentioned), np.empty(len(names), np.int64)
     numbers[order] = builder.mention(names[order])
-    builder.ends[directed].frombytes(numbers[codes].tobytes())
+    builder.connect_numbered(numbers[codes], directed)
 
 
 def adjacency_list(table: Table, direction: Direction) -> GraphFile:

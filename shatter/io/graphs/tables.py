@@ -86,7 +86,7 @@ def _read_list(
     """Read a list in each plausible way, and as a matrix if it is `square`. All must agree."""
     ends, ignored = find_ends(table, choices, told), set(table.chosen(choices.ignore))
     table = table.without_incomplete(ends.tail, ends.head) if choices.drop_incomplete else table
-    kept = table.set_aside(ignored).without(ignored)
+    kept = table.leaving_out(ignored)
     format = ends.format if choices.columns else format or ends.format
     formats = [format] if format else list_formats(kept, bool(set(range(ends.tail)) - ignored))
     readings = {}

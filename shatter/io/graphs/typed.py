@@ -61,6 +61,8 @@ def _lines(text: str) -> list[tuple[int, str]]:
 
 def _arcs_on(line: str) -> list[str]:
     """`1 -> 2, 1 -> 3` is two arcs, and no chain."""
+    if "," not in line and ";" not in line:
+        return [line]
     pieces = list(map(str.strip, line.rstrip(",; ").replace(";", ",").split(",")))
     return pieces if pieces[1:] and all(map(_ARROW.search, pieces)) else [line]
 

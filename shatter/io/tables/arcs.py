@@ -64,21 +64,14 @@ def ends_named(row: list[str], below: list[list[str]], sure: bool = True) -> lis
     keys, below = [_FILLER.sub("", plain(cell)) for cell in row[:100]], below[:SAMPLE]
     if len(keys) == 2 and cells.NEIGHBOURS.fullmatch(keys[1]):
         return [0]
-    ends = [
-        [j for j, key in enumerate(keys) if key in words][:1]
-        for words in (cells.SOURCES, cells.TARGETS)
-    ]
-    if all(ends) and (sure or not cells.recur(row, below)):
-        return ends[0] + ends[1]
-    if not below or (
-        len(row) > 2 and cells.are_bits([cell for r in below for cell in r[1:]] or "?")
-    ):
-        return []  # the headings of a matrix
-    for j in range(min(len(row) - 1, 2)):
+    tails = [j for j, key in enumerate(keys) if key in cells.SOURCES]
+    heads = [j for j, key in enumerate(keys) if key in cells.TARGETS]
+    if tails and heads and (sure or not cells.recur(row, below)):
+        return [tails[0], heads[0]]
+    is_matrix = len(row) > 2 and cells.are_bits([cell for r in below for cell in r[1:]] or "?")
+    for j in range(min(len(row) - 1, 2)) if below and not is_matrix else ():
         pair, words = row[j : j + 2], plain(" ".join(row[j : j + 2]))
-        if (
-            cells.ENDS.fullmatch(words) or cells.ENDS.fullmatch(" ".join(keys[j : j + 2]))
-        ) and words:
+        if words and any(map(cells.ENDS.fullmatch, (words, " ".join(keys[j : j + 2])))):
             # Among the vertices v3 and v4, or k and m, the pairs v1, v2 and i, j are more of them.
             stem, names = words.split()[0], {plain(r[0]).split(" ")[0] for r in below}
             letters = len(pair[0]) == 1 and any(len(name) == 1 and name > "g" for name in names)
@@ -124,9 +117,8 @@ def refuse_zero_weights(table: Table, ends: Ends) -> None:
     weights, pair = table.column(ends.weight), f"--columns {ends.tail + 1},{ends.head + 1}"
     if zeros := {cell for cell in set(weights) if cell and is_arc(cell) is False}:
         cause = f"add {pair} if each row is an arc, or {pair},{ends.weight + 1} if 0 means none"
-        raise table.error(
-            f"this weight is 0: {cause}", list(map(zeros.__contains__, weights)).index(True)
-        )
+        row = next(i for i, cell in enumerate(weights) if cell in zeros)
+        raise table.error(f"this weight is 0: {cause}", row)
 
 
 def list_formats(table: Table, is_indexed: bool) -> list[str]:

@@ -21,9 +21,10 @@ class Column:
         self.is_count = self.is_whole and len(sample) > 1 and cells.is_count(sample)
         self.steps = cells.steps(sample) if self.is_whole and self.is_distinct else set()
         self.rises = min(self.steps, default=0) > 0
-        self.could_be_names = len(sample) > 2 and (
-            self.rises or (self.is_text and self.is_distinct)
-        )
+
+    @property
+    def could_be_names(self) -> bool:
+        return len(self.sample) > 2 and (self.rises or (self.is_text and self.is_distinct))
 
     @property
     def is_code(self) -> bool:

@@ -17,35 +17,35 @@ def question(table: Table, role: str) -> InputError:
     return table.error(f"{row} could {role}: add --header or --no-header", 0)
 
 
-def counts(table: Table) -> tuple[list[int], int]:
-    """Opening numbers that count the rows, columns or vertices; and how many rows they take."""
+def counts(table: Table) -> tuple[int, int]:
+    """How many rows or vertices the opening numbers count, or 0; and how many rows they take."""
     rows, holds = table.cells, table.purpose.holds
     height = 2 if [len(filled(row)) for row in rows[:2]] == [1, 1] and holds != "sets" else 1
     opening, body = filled(chain(*rows[:height])), rows[height:]
     if table.bare or len(body) < 3 - (holds == "arcs") or not rows[0][0] or not _up_to(opening):
-        return [], 0
+        return 0, 0
     numbers, size, width = list(map(int, opening)), len(body), len(body[0])
     if holds == "arcs":
         return _counts_of_graph(numbers, body), height
     if holds == "sets":
         others = [n for n in numbers[:2] if n != size] or numbers[1:2]
         fits = size in numbers[:2] and len(numbers) < 4 and len(set(map(len, rows))) > 1
-        return numbers * (fits and _up_to(filled(set(chain(*body))), *others[:1])), height
+        return size * (fits and _up_to(filled(set(chain(*body))), *others[:1])), height
     unlabelled = [size, width - (width > 2)]
     fits = numbers in ([size], [size, width], [width, size], unlabelled) and width >= height
-    return numbers * fits, height
+    return size * fits, height
 
 
-def _counts_of_graph(numbers: list[int], arcs: list[list[str]]) -> list[int]:
+def _counts_of_graph(numbers: list[int], arcs: list[list[str]]) -> int:
     """The number of vertices, if the numbers count them, the edges or both."""
     if numbers[1:] not in ([], [len(arcs)], [numbers[0], len(arcs)]):
-        return []
+        return 0
     if not all(any(row[1:2]) for row in arcs):
-        return []
+        return 0
     size, vertices = numbers[0], {cell for row in arcs for cell in row[:2]}
     if len(vertices) == size or (len(vertices) < size and _up_to(vertices, size)):
-        return [size]
-    return [len(vertices)] * (numbers == [len(arcs)])
+        return size
+    return len(vertices) if numbers == [len(arcs)] else 0
 
 
 def _up_to(numbers: Iterable[str], most: int = 10**9) -> bool:

@@ -47,7 +47,7 @@ def _below_head(table: Table, choices: Choices, asks: bool) -> Table:
     counts, height = first_row.counts(rest := table.after(start))
     is_too_short = not is_list and len(filled(rest.cells[0])) < width
     if counts and (told or is_too_short):
-        return replace(_from(table, start + height), counts=counts)
+        return replace(_from(table, start + height), announced=counts)
     if told is False:  # only what is too short or too long for data is a title
         widths = [len(filled(row)) for row in table.cells[:start]]
         return _from(table, 0 if is_list else [*widths, width].index(width))
@@ -67,7 +67,8 @@ def _from(table: Table, start: int, header: list[str] | None = None, height: int
     if header and lacks_corner(header, below, table.purpose):
         header = ["", *header]
     elif header and not table.purpose.is_list:
-        header = [*header, *[""] * usual_width(below)][: usual_width(below)]
+        width = usual_width(below)
+        header = [*header, *[""] * width][:width]
     titles = start - height * bool(header)
     return replace(table.after(start), header=header or []).noting(
         "with a header" if header else "no header",
@@ -137,9 +138,9 @@ def _below_words(table: Table, start: int, width: int, sure: bool) -> Table | No
     if table.purpose.is_list:
         is_sentence = table.separator == " " and cells.is_sentence(row)
         is_cornered = is_cornered and not is_sentence
-        counts_follow = (is_title or is_sentence) and first_row.counts(table.after(start))[0]
+        could_be_title = table.purpose.holds == "arcs" and (is_title or is_sentence)
         words_follow = is_title and is_word(below[0][0])  # and may be the header
-        if table.purpose.holds == "arcs" and (counts_follow or words_follow):
+        if could_be_title and (words_follow or first_row.counts(table.after(start))[0]):
             return None
         is_header = sure or (not is_title and (is_cornered or len(row) >= len(below[0])))
         return _from(table, start, row, height) if is_header else None

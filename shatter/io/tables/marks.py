@@ -22,9 +22,8 @@ def in_digits(rows: Rows) -> Rows:
     if is_crosses and is_wide and rows.separator != " ":
         return _from_crosses(rows.compacted())
     named = len(cells[-1]) == 2 and not looks_numeric(cells[-1][0])
-    if 2 * sum(len(row) == 1 + named and bool(_BITS.fullmatch(row[-1])) for row in lower) > len(
-        lower
-    ):
+    packed = sum(len(row) == 1 + named and bool(_BITS.fullmatch(row[-1])) for row in lower)
+    if 2 * packed > len(lower):
         cells = [[*row[:-1], *row[-1]] if _BITS.fullmatch(row[-1]) else row for row in cells]
         return in_digits(replace(rows, cells=cells, notes=("in bits",)))
     return rows

@@ -22,7 +22,7 @@ def find_members(rows: Rows, choices: Choices, vouched: bool) -> tuple[Table, di
     aside = every - set(table.chosen(choices.columns) or every) | set(table.chosen(choices.ignore))
     if table.header and not choices.columns and cells.IDENTIFIER.fullmatch(corner or "id"):
         aside.add(0)
-    table = table.set_aside(aside).without(aside)
+    table = table.leaving_out(aside)
     table = table if vouched else _without_padding(table)
     if vouched or choices.columns or 0 in aside:
         return table, {}

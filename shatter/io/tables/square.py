@@ -26,8 +26,7 @@ def find_square(rows: Rows, choices: Choices, two_mode: bool = False) -> Table |
     for told in (None, True, False) if choices.header is None else (choices.header,):
         with suppress(InputError):
             table = lay_out(rows, Purpose("vertex", "matrix"), replace(choices, header=told))
-            ignored = set(table.chosen(choices.ignore))
-            table = table.set_aside(ignored).without(ignored)
+            table = table.leaving_out(set(table.chosen(choices.ignore)))
             named = two_mode or table.width - len(table.cells)
             table = replace(table, values=range(named, table.width), naming=0 if named else None)
             if two_mode:

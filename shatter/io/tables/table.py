@@ -44,8 +44,8 @@ class Table(Rows):
     label: int | None = None
     naming: int | None = None
     """The column that tells the rows apart, if one does."""
-    counts: Sequence[int] = ()
-    """The numbers above the rows that count them, or their vertices."""
+    announced: int = 0
+    """The number of rows, or of a graph's vertices, if a line above the rows gives it."""
 
     @property
     def headings(self) -> list[str] | None:
@@ -87,6 +87,10 @@ class Table(Rows):
         names = list(map(self.called, sorted(columns)))
         return self.noting(f"{listed(names, 8)} set aside") if names else self
 
+    def leaving_out(self, columns: set[int]) -> Self:
+        """Without these columns, and with a note that says so."""
+        return self.set_aside(columns).without(columns)
+
     def without_incomplete(self, *columns: int | None) -> Self:
         complete = [True] * len(self.lines)
         for j in (j for j in columns if j is not None):
@@ -107,7 +111,7 @@ class Table(Rows):
         """The values, row by row."""
         if list(self.values) == list(range(self.width)) and not self.arrays:
             return self.cells
-        return list(map(list, zip(*map(self.column, self.values))))
+        return self.across(self.values)
 
     def read[T](self, meaning: Callable[[str], T]) -> list[list[T]]:
         """The meaning of each value. Equal cells are read once, and a refusal gets its place."""
